@@ -1,0 +1,53 @@
+use crate::check::{Subject, tool_entry};
+use crate::diagnostic::{Code, Report};
+use crate::model::Template;
+use crate::read::{BodySpec, TemplateSpec};
+
+pub const PAGE: &str = r#"A tool, a workflow, or a prompt of more than one line has no description.
+
+A model chooses tools by their descriptions, and a user chooses prompts by theirs.
+
+```yaml
+templates:
+  triage: |
+    Read the issue.
+    Give it a label.
+```
+
+Describe it, or set `expose: false` on a template that only your code uses:
+
+```yaml
+templates:
+  triage:
+    description: Label an issue
+    template: |
+      Read the issue.
+      Give it a label.
+```
+"#;
+
+pub fn check_template(spec: &TemplateSpec, template: &Template, report: &mut Report) {
+    let is_one_line =
+        spec.workflow.is_none() && matches!(&spec.body, Some(BodySpec::Text(text)) if !text.trim().contains('\n'));
+    let is_listed = template.is_prompt || template.workflow.is_some();
+    if is_listed && !is_one_line && spec.description.as_ref().is_none_or(|text| text.trim().is_empty()) {
+        report
+            .add(Code::MissingDescription, &spec.name.span, format!("`{}` has no description", spec.name))
+            .help("add `description`: clients show it in their menus");
+    }
+}
+
+pub fn check_tools(subject: &Subject<'_>, report: &mut Report) {
+    for (tool, span, _) in subject.described_tools() {
+        // A description that the scan cannot work out is still one.
+        let is_known = tool.description.is_some() || tool.wording.description.is_some();
+        if is_known
+            && report.enter(tool_entry(tool))
+            && tool.summary().as_text().is_some_and(|text| text.trim().is_empty())
+        {
+            report
+                .add(Code::MissingDescription, span, format!("tool `{}` has no description", tool.name))
+                .help("give it a doc comment, or an entry under `tools`");
+        }
+    }
+}

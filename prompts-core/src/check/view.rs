@@ -1,0 +1,107 @@
+//! A passage as a model might read it, with the way back to the source.
+
+use std::ops::Range;
+
+use crate::diagnostic::{Code, Report};
+use crate::parse::markdown::{self, Masked};
+use crate::parse::{Tag, Token, TokenKind};
+use crate::read::{Levels, Span};
+use crate::resolve::Passage;
+
+/// Stands for a value, which no lint can know.
+pub const VALUE: char = '\u{fffc}';
+
+pub struct View<'a> {
+    pub text: String,
+    pub masked: Masked,
+    /// Where each token starts in `text`.
+    pub tokens: Vec<(usize, &'a Token<'a>)>,
+}
+
+impl<'a> View<'a> {
+    /// The passage with every condition true, and, if that hides text, with every one false.
+    pub fn of(passage: &'a Passage<'a>) -> impl Iterator<Item = Self> {
+        let has_other_branch =
+            passage.tokens.iter().any(|token| matches!(token.tag(), Some(Tag::Else | Tag::If { negated: true, .. })));
+        let branches: &[bool] = if has_other_branch { &[true, false] } else { &[true] };
+        branches.iter().map(|&holds| Self::new(&passage.tokens, holds))
+    }
+
+    pub fn new(all: &'a [Token<'a>], holds: bool) -> Self {
+        let (mut text, mut tokens) = (String::new(), Vec::new());
+        // For each open block, whether its text shows.
+        let mut shown = Vec::new();
+        for token in all {
+            match token.tag() {
+                Some(Tag::If { negated, .. }) => shown.push(holds != negated),
+                Some(Tag::Each(_) | Tag::Unreadable) => shown.push(true),
+                Some(Tag::Else) => shown.last_mut().into_iter().for_each(|shown| *shown = !*shown),
+                Some(Tag::End(_)) => drop(shown.pop()),
+                _ if shown.contains(&false) => {}
+                _ => {
+                    tokens.push((text.len(), token));
+                    match token.kind {
+                        TokenKind::Text => text.push_str(token.source()),
+                        _ => text.push(VALUE),
+                    }
+                }
+            }
+        }
+        Self { masked: markdown::mask(&text), text, tokens }
+    }
+
+    /// The text with its code hidden.
+    pub fn prose(&self) -> &str {
+        &self.masked.without_code
+    }
+
+    pub fn token_at(&self, offset: usize) -> (usize, &'a Token<'a>) {
+        self.tokens[self.tokens.partition_point(|(start, _)| *start <= offset).saturating_sub(1)]
+    }
+
+    pub fn locate(&self, range: Range<usize>) -> Span {
+        let (start, token) = self.token_at(range.start);
+        let offset = |at: usize| (token.range.0 + at - start).min(token.range.1);
+        match token.kind {
+            TokenKind::Text => token.text.locate(offset(range.start)..offset(range.end)),
+            _ => token.span(),
+        }
+    }
+}
+
+/// A view, and where its lints report.
+pub struct Linted<'a> {
+    pub view: &'a View<'a>,
+    pub levels: &'a Levels<'a>,
+    pub report: &'a mut Report,
+}
+
+impl Linted<'_> {
+    pub fn is_on(&self, code: Code) -> bool {
+        self.levels.of(code, self.report.entry.as_ref()).is_some()
+    }
+
+    /// Reports `range`, unless the lint's `allow` list has `word`.
+    pub fn report(&mut self, code: Code, range: Range<usize>, word: &str, message: String, help: impl Into<String>) {
+        if !self.levels.allows(code, self.report.entry.as_ref(), word) {
+            self.report.add(code, &self.view.locate(range), message).help(help);
+        }
+    }
+
+    /// Where `phrases`, given in lower case, stand in the prose as whole words.
+    pub fn find_phrases(&self, phrases: &[&str]) -> Vec<Range<usize>> {
+        let prose = self.view.prose().to_ascii_lowercase().replace('\n', " ");
+        let is_inside_word = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
+        let found =
+            phrases.iter().flat_map(|phrase| prose.match_indices(phrase).map(|(at, phrase)| at..at + phrase.len()));
+        found
+            .filter(|at| !prose[..at.start].ends_with(is_inside_word) && !prose[at.end..].starts_with(is_inside_word))
+            .collect()
+    }
+
+    /// Reports the phrase at `range` as one that `does` something wrong.
+    pub fn report_phrase(&mut self, code: Code, range: Range<usize>, does: &str, help: &str) {
+        let phrase = self.view.text[range.clone()].replace('\n', " ");
+        self.report(code, range, &phrase, format!("\"{phrase}\" {does}"), help);
+    }
+}

@@ -1,0 +1,145 @@
+//! Gathers the mistakes of a run.
+
+use std::collections::HashSet;
+
+use super::{Code, Level};
+use crate::model::Test;
+use crate::read::{Entry, Span, Spec};
+
+#[derive(Clone)]
+pub struct Problem {
+    pub code: Code,
+    pub level: Level,
+    pub message: String,
+    pub help: Option<String>,
+    pub span: Span,
+    /// The builds in which it is a mistake. A macro cannot read features, so rustc decides.
+    pub when: Test,
+    /// The entry that was being worked on, whose `lints` apply.
+    pub entry: Option<Entry>,
+}
+
+impl Problem {
+    pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.help = Some(help.into());
+        self
+    }
+}
+
+pub struct Report {
+    problems: Vec<Problem>,
+    failed: HashSet<Entry>,
+    /// Stamped on each problem that is added.
+    pub entry: Option<Entry>,
+    /// Suggestions compare each mistake with each name; this keeps thousands of mistakes linear.
+    comparisons_left: usize,
+}
+
+impl Default for Report {
+    fn default() -> Self {
+        Self { problems: Vec::new(), failed: HashSet::new(), entry: None, comparisons_left: 50_000 }
+    }
+}
+
+impl Report {
+    pub fn add(&mut self, code: Code, span: &Span, message: impl Into<String>) -> &mut Problem {
+        // After these the text is still whole.
+        if !code.is_lint() && !matches!(code, Code::GatedTool | Code::BrokenRule | Code::MissingSection) {
+            self.fail();
+        }
+        self.problems.push_mut(Problem {
+            code,
+            level: Level::Error,
+            message: message.into(),
+            help: None,
+            span: span.clone(),
+            when: Test::ALWAYS,
+            entry: self.entry.clone(),
+        })
+    }
+
+    /// Reports a name that is none of `known`, and returns the one that was probably meant.
+    /// `otherwise` is the help when none is near and there are too many or none to list.
+    pub fn unknown<'k>(
+        &mut self,
+        code: Code,
+        span: &Span,
+        message: String,
+        (name, known): (&str, &mut dyn Iterator<Item = &'k str>),
+        otherwise: &str,
+    ) -> Option<&'k str> {
+        let known: Vec<_> = known.take(self.comparisons_left.max(13)).collect();
+        let nearest = self.nearest(name, &known);
+        let help = match nearest {
+            Some(nearest) => format!("did you mean `{nearest}`?"),
+            None if known.is_empty() || (known.len() > 12 && !otherwise.is_empty()) => otherwise.to_owned(),
+            None if otherwise.is_empty() => format!("use one of `{}`", known.join("`, `")),
+            None => format!("use one of `{}`, or {otherwise}", known.join("`, `")),
+        };
+        self.add(code, span, message).help(help);
+        nearest
+    }
+
+    /// The one of `known` that `name` is most likely a slip for.
+    pub fn nearest<'k>(&mut self, name: &str, known: &[&'k str]) -> Option<&'k str> {
+        self.comparisons_left = self.comparisons_left.checked_sub(known.len()).filter(|_| name.len() <= 128)?;
+        let plain = |name: &str| name.to_lowercase().replace(['-', '_'], "");
+        let words = |name: &str| {
+            let mut words: Vec<_> = name.split(['-', '_']).map(str::to_owned).collect();
+            words.sort();
+            words
+        };
+        let (wanted, wanted_words) = (plain(name), words(name));
+        let allowed = (wanted.len() / 3).max(1);
+        let distance = |candidate: &str| {
+            let other = plain(candidate);
+            let edits = strsim::osa_distance(&wanted, &other);
+            if edits <= allowed && edits < wanted.len() {
+                return Some(edits);
+            }
+            let extends =
+                wanted.len().min(other.len()) >= 4 && (other.starts_with(&wanted) || wanted.starts_with(&other));
+            (extends || words(candidate) == wanted_words).then_some(allowed + 1)
+        };
+        let near = known.iter().filter(|known| known.len() <= 128).filter_map(|&known| Some((distance(known)?, known)));
+        near.min_by_key(|(distance, _)| *distance).map(|(_, known)| known)
+    }
+
+    /// Turns to `entry`, and tells whether it is sound enough to check further.
+    pub fn enter(&mut self, entry: Entry) -> bool {
+        let is_sound = !self.has_failed(&entry);
+        self.entry = Some(entry);
+        is_sound
+    }
+
+    /// Marks the current entry as one that has an error.
+    pub fn fail(&mut self) {
+        self.failed.extend(self.entry.clone());
+    }
+
+    /// Whether `entry` has an error, after which its other checks would only repeat it.
+    pub fn has_failed(&self, entry: &Entry) -> bool {
+        self.failed.contains(entry)
+    }
+
+    pub fn has(&self, code: Code) -> bool {
+        self.problems.iter().any(|problem| problem.code == code)
+    }
+
+    /// Gives each problem the level that `spec` sets, and returns them once each, in source order.
+    pub fn finish(self, spec: &Spec) -> Vec<Problem> {
+        let levels = spec.levels();
+        let mut seen = HashSet::new();
+        let mut problems = self.problems;
+        problems.retain_mut(|problem| {
+            let Some(level) = levels.of(problem.code, problem.entry.as_ref()) else { return false };
+            problem.level = level;
+            // A mistake in a fragment is found at each use, and reported once.
+            problem.span.file.is_none()
+                || problem.when.settled().is_none()
+                || seen.insert((problem.code, problem.span.order(), problem.message.clone()))
+        });
+        problems.sort_by_key(|problem| problem.span.order());
+        problems
+    }
+}

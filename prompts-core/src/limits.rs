@@ -1,0 +1,19 @@
+//! The sizes past which input is refused.
+
+/// Bytes in one file.
+pub const FILE: usize = 8 << 20;
+
+/// Bytes after aliases, included files and fragments expand.
+pub const EXPANDED: usize = 64 << 20;
+
+/// What a YAML value or a tag counts towards [`EXPANDED`], so that empty ones cannot multiply freely.
+pub const NODE: usize = 64;
+
+/// Levels of YAML collections, of blocks, and of fragments within fragments.
+pub const NESTING: usize = 64;
+
+/// Bytes in one rendered prompt.
+pub const RENDERED: usize = 64 << 20;
+
+/// Pieces visited in one rendering, which ends loops that write nothing.
+pub const RENDER_STEPS: usize = RENDERED / 16;

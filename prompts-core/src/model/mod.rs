@@ -1,0 +1,78 @@
+//! What the stages produce: checked text, ready to render or to generate code from.
+
+pub mod pack;
+mod part;
+pub mod tables;
+mod template;
+mod tool;
+mod workflow;
+
+use pack::pack;
+pub use part::{Escape, Part, Parts, Section, Slot, Test};
+pub use template::{Argument, Body, Constant, ContentKind, Icon, Kind, Template, Turn};
+pub use tool::{JsonType, Param, Tool, Wording};
+pub use workflow::{Action, Call, Input, Step, Workflow};
+
+#[derive(Default)]
+pub struct Model {
+    pub server: Server,
+    pub templates: Vec<Template>,
+}
+
+/// Everything but the templates.
+#[derive(Default)]
+pub struct Server {
+    pub name: String,
+    pub version: String,
+    pub description: String,
+    pub name_is_written: bool,
+    pub version_is_written: bool,
+    pub instructions: Parts,
+    pub instructions_are_written: bool,
+    /// Present unless `over-budget` is allowed, since a var can overrun it at start.
+    pub instructions_budget: Option<usize>,
+    pub trigger: Option<Trigger>,
+    pub lists_names_only: bool,
+    pub categories: Vec<(String, Vec<String>)>,
+    pub resources: Vec<(String, Parts)>,
+    /// Each workflow's outline, under the condition that it is offered.
+    pub workflows: Vec<(Test, Parts)>,
+    pub tools: Vec<Tool>,
+    pub vars: Vec<String>,
+    pub has_prompts: bool,
+    pub has_completions: bool,
+    /// The numbers of the templates that are workflows with `as: [tool]`.
+    pub workflow_tools: Vec<usize>,
+}
+pack!(struct Server {
+    name, version, description, name_is_written, version_is_written, instructions,
+    instructions_are_written, instructions_budget, trigger, lists_names_only, categories,
+    resources, workflows, tools, vars, has_prompts, has_completions, workflow_tools,
+});
+
+pub struct Trigger {
+    pub tool: String,
+    pub param: String,
+    pub example: String,
+    pub discovery: Vec<String>,
+}
+pack!(struct Trigger { tool, param, example, discovery });
+
+impl Server {
+    /// What a user types to have `tool` called.
+    pub fn trigger_pattern(&self, tool: &str) -> String {
+        format!("__{}__{tool}", self.name)
+    }
+
+    /// The name under which a client shows `tool` to the model.
+    pub fn prefixed(&self, tool: &str) -> String {
+        format!("mcp{}", self.trigger_pattern(tool))
+    }
+
+    /// The tools as the largest build would have them: each name once, whatever its `cfg`.
+    pub fn every_tool(&self) -> Vec<Tool> {
+        let mut seen = std::collections::HashSet::new();
+        let distinct = self.tools.iter().filter(|tool| seen.insert(&tool.name));
+        distinct.map(|tool| Tool { cfg: Test::ALWAYS, ..tool.clone() }).collect()
+    }
+}

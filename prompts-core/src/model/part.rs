@@ -1,0 +1,331 @@
+//! Text with its tags resolved.
+
+use std::borrow::Cow;
+
+use super::pack::pack;
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Parts(pub Vec<Part>);
+
+#[derive(Clone, PartialEq)]
+pub enum Part {
+    Text(String),
+    Value(Slot, Escape),
+    If(Test, Parts, Parts),
+    /// Repeats for each item of the list argument with this number.
+    Each(usize, Parts),
+    Section(Section),
+    /// The first sentence of the text, made safe for a table.
+    Cell(Parts),
+}
+pack!(
+    enum Part {
+        Text(text),
+        Value(slot, escape),
+        If(test, then, otherwise),
+        Each(list, body),
+        Section(section),
+        Cell(body),
+    }
+);
+
+/// Where a value comes from.
+#[derive(Clone, PartialEq)]
+pub enum Slot {
+    Argument(usize),
+    /// The item of the innermost `{#each}`.
+    Item,
+    Var {
+        name: String,
+        default: Option<String>,
+    },
+    Step {
+        id: String,
+        path: Vec<String>,
+    },
+}
+pack!(enum Slot { Argument(index), Item, Var { name, default }, Step { id, path } });
+
+/// How a value is written, so that it stays a value.
+#[derive(Clone, PartialEq)]
+pub enum Escape {
+    None,
+    /// Between the quotes of a JSON string.
+    JsonString,
+    /// As a JSON value of its own type.
+    Json,
+    Uri,
+    /// Within the sections of these names, separated by spaces.
+    Xml(Cow<'static, str>),
+}
+pack!(
+    enum Escape {
+        None,
+        JsonString,
+        Json,
+        Uri,
+        Xml(sections),
+    }
+);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Section {
+    /// All of the others: the instructions of a file that has none.
+    All,
+    Header,
+    Trigger,
+    Tools,
+    Resources,
+    Workflows,
+    Safety,
+}
+pack!(
+    enum Section {
+        All,
+        Header,
+        Trigger,
+        Tools,
+        Resources,
+        Workflows,
+        Safety,
+    }
+);
+
+impl Section {
+    pub const NAMED: [(&str, Self); 6] = [
+        ("header", Self::Header),
+        ("trigger", Self::Trigger),
+        ("tools", Self::Tools),
+        ("resources", Self::Resources),
+        ("workflows", Self::Workflows),
+        ("safety", Self::Safety),
+    ];
+}
+
+/// A condition of `{#if}`, `when` or `cfg`.
+#[derive(Clone, PartialEq)]
+pub enum Test {
+    True(Slot),
+    /// The value is there, even if false.
+    Given(Slot),
+    Equals(Slot, String),
+    Tool(String),
+    /// One `cfg` option as Rust writes it: `unix`, `feature = "x"`.
+    Flag(String),
+    Not(Box<Test>),
+    All(Vec<Test>),
+    Any(Vec<Test>),
+}
+pack!(
+    enum Test {
+        True(slot),
+        Given(slot),
+        Equals(slot, value),
+        Tool(name),
+        Flag(option),
+        Not(test),
+        All(tests),
+        Any(tests),
+    }
+);
+
+impl Default for Test {
+    fn default() -> Self {
+        Self::ALWAYS
+    }
+}
+
+impl std::ops::Not for Test {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        match (self.settled(), self) {
+            (Some(value), _) => Self::from(!value),
+            (None, Self::Not(test)) => *test,
+            (None, test) => Self::Not(Box::new(test)),
+        }
+    }
+}
+
+impl From<bool> for Test {
+    fn from(value: bool) -> Self {
+        if value { Self::ALWAYS } else { Self::NEVER }
+    }
+}
+
+impl Test {
+    pub const ALWAYS: Self = Self::All(Vec::new());
+    pub const NEVER: Self = Self::Any(Vec::new());
+
+    pub fn feature(name: &str) -> Self {
+        Self::Flag(format!("feature = {name:?}"))
+    }
+
+    /// The outcome, if it depends on nothing.
+    pub fn settled(&self) -> Option<bool> {
+        match self {
+            Self::All(tests) if tests.is_empty() => Some(true),
+            Self::Any(tests) if tests.is_empty() => Some(false),
+            _ => None,
+        }
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        self.join(other, true)
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        self.join(other, false)
+    }
+
+    fn join(self, other: Self, all: bool) -> Self {
+        let mut tests = Vec::new();
+        for side in [self, other] {
+            match side {
+                side if side.settled() == Some(!all) => return side,
+                Self::All(inner) if all => tests.extend(inner),
+                Self::Any(inner) if !all => tests.extend(inner),
+                side if tests.contains(&side) => {}
+                side => tests.push(side),
+            }
+        }
+        match tests.len() {
+            1 => tests.remove(0),
+            _ if all => Self::All(tests),
+            _ => Self::Any(tests),
+        }
+    }
+
+    /// Replaces each simple test, and simplifies.
+    pub fn map(&self, replace: &mut dyn FnMut(&Self) -> Self) -> Self {
+        match self {
+            Self::Not(test) => !test.map(replace),
+            Self::All(tests) => tests.iter().fold(Self::ALWAYS, |all, test| all.and(test.map(replace))),
+            Self::Any(tests) => tests.iter().fold(Self::NEVER, |any, test| any.or(test.map(replace))),
+            simple => replace(simple),
+        }
+    }
+
+    /// Whether `found` accepts one of the simple tests.
+    pub fn mentions(&self, found: &mut dyn FnMut(&Self) -> bool) -> bool {
+        match self {
+            Self::Not(test) => test.mentions(found),
+            Self::All(tests) | Self::Any(tests) => tests.iter().any(|test| test.mentions(found)),
+            simple => found(simple),
+        }
+    }
+
+    pub fn slot(&self) -> Option<&Slot> {
+        match self {
+            Self::True(slot) | Self::Given(slot) | Self::Equals(slot, _) => Some(slot),
+            _ => None,
+        }
+    }
+
+    pub fn uses_result(&self) -> bool {
+        self.mentions(&mut |test| matches!(test.slot(), Some(Slot::Step { .. })))
+    }
+
+    pub fn follows_tools(&self) -> bool {
+        self.mentions(&mut |test| matches!(test, Self::Tool(_)))
+    }
+}
+
+impl super::pack::Pack for Parts {
+    fn pack(&self, writer: &mut super::pack::Writer) {
+        self.0.pack(writer);
+    }
+    fn unpack(reader: &mut super::pack::Reader<'_>) -> Self {
+        Self(Vec::unpack(reader))
+    }
+}
+
+impl From<&str> for Parts {
+    fn from(text: &str) -> Self {
+        let mut parts = Self::default();
+        parts.text(text);
+        parts
+    }
+}
+
+impl Parts {
+    pub fn text(&mut self, text: &str) -> &mut Self {
+        match self.0.last_mut() {
+            _ if text.is_empty() => {}
+            Some(Part::Text(last)) => last.push_str(text),
+            _ => self.0.push(Part::Text(text.to_owned())),
+        }
+        self
+    }
+
+    /// Adds `part`, joining texts and dropping a branch that is never taken.
+    pub fn push(&mut self, part: Part) -> &mut Self {
+        match part {
+            Part::Text(text) => return self.text(&text),
+            Part::If(test, then, otherwise) => match test.settled() {
+                Some(true) => return self.append(then),
+                Some(false) => return self.append(otherwise),
+                None => self.0.push(Part::If(test, then, otherwise)),
+            },
+            other => self.0.push(other),
+        }
+        self
+    }
+
+    pub fn append(&mut self, parts: Self) -> &mut Self {
+        for part in parts.0 {
+            self.push(part);
+        }
+        self
+    }
+
+    pub fn when(&mut self, test: Test, parts: Self) -> &mut Self {
+        self.push(Part::If(test, parts, Self::default()))
+    }
+
+    /// The text, if it depends on nothing.
+    pub fn as_text(&self) -> Option<&str> {
+        match self.0.as_slice() {
+            [] => Some(""),
+            [Part::Text(text)] => Some(text),
+            _ => None,
+        }
+    }
+
+    /// Whether `found` accepts a part at any depth.
+    pub fn mentions(&self, found: &mut dyn FnMut(&Part) -> bool) -> bool {
+        self.0.iter().any(|part| {
+            found(part)
+                || match part {
+                    Part::If(_, then, otherwise) => then.mentions(found) || otherwise.mentions(found),
+                    Part::Each(_, body) | Part::Cell(body) => body.mentions(found),
+                    _ => false,
+                }
+        })
+    }
+
+    /// Whether the text changes with the tools that a server has.
+    pub fn follows_tools(&self) -> bool {
+        self.mentions(&mut |part| match part {
+            Part::If(test, ..) => test.follows_tools(),
+            Part::Section(section) => *section != Section::Header,
+            _ => false,
+        })
+    }
+
+    /// The same text with each of its values written another way.
+    pub fn escaped(mut self, escape: &Escape) -> Self {
+        for part in &mut self.0 {
+            match part {
+                Part::Value(_, current) => *current = escape.clone(),
+                Part::If(_, then, otherwise) => {
+                    *then = std::mem::take(then).escaped(escape);
+                    *otherwise = std::mem::take(otherwise).escaped(escape);
+                }
+                Part::Each(_, body) => *body = std::mem::take(body).escaped(escape),
+                _ => {}
+            }
+        }
+        self
+    }
+}

@@ -1,0 +1,147 @@
+//! The little Markdown that matters here: code and headings.
+//!
+//! A CommonMark parser takes everything after a line like `<role>` for HTML and sees no fences
+//! there, so it would misread exactly the prompts that have XML sections.
+
+use std::collections::HashMap;
+
+/// Stands for each byte of code in masked text.
+pub const CODE: char = '\u{1}';
+
+/// A line of backticks or tildes.
+#[derive(Clone, Copy)]
+pub struct Fence<'a> {
+    sign: u8,
+    length: usize,
+    pub info: &'a str,
+}
+
+impl<'a> Fence<'a> {
+    pub fn of(line: &'a str) -> Option<Self> {
+        let line = line.trim_start_matches([' ', '\t', '>']);
+        let line = list_item(line).unwrap_or(line).trim_start();
+        let sign = line.bytes().next().filter(|sign| matches!(sign, b'`' | b'~'))?;
+        let length = line.bytes().take_while(|byte| *byte == sign).count();
+        let info = line[length..].trim();
+        (length >= 3 && !info.contains(char::from(sign))).then_some(Self { sign, length, info })
+    }
+
+    /// Whether it is spelt so that it could end `opening`.
+    pub fn matches(&self, opening: &Fence<'_>) -> bool {
+        self.sign == opening.sign && self.length >= opening.length
+    }
+
+    pub fn closes(&self, opening: &Fence<'_>) -> bool {
+        self.matches(opening) && self.info.is_empty()
+    }
+}
+
+/// Follows fences from line to line.
+#[derive(Default)]
+pub struct Fences(Option<Fence<'static>>);
+
+impl Fences {
+    /// Takes the next line, and tells whether it is code. The fences themselves are.
+    pub fn is_code(&mut self, line: &str) -> bool {
+        match (self.0, Fence::of(line)) {
+            (None, None) => return false,
+            (None, Some(fence)) => self.0 = Some(Fence { sign: fence.sign, length: fence.length, info: "" }),
+            (Some(opening), Some(fence)) if fence.closes(&opening) => self.0 = None,
+            _ => {}
+        }
+        true
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.0.is_some()
+    }
+}
+
+/// Each line with its line break, and where it starts.
+pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    text.split_inclusive('\n').scan(0, |at, line| Some((std::mem::replace(at, *at + line.len()), line)))
+}
+
+/// What follows `1.` or `1)`.
+pub fn numbered_item(line: &str) -> Option<&str> {
+    let line = line.trim_start();
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let item = rest.strip_prefix(['.', ')']).filter(|item| item.is_empty() || item.starts_with(char::is_whitespace));
+    item.filter(|_| rest.len() < line.len())
+}
+
+fn list_item(line: &str) -> Option<&str> {
+    line.strip_prefix("- ").or_else(|| line.strip_prefix("* ")).or_else(|| numbered_item(line))
+}
+
+/// The level and the title of a `#` heading.
+pub fn heading(line: &str) -> Option<(usize, &str)> {
+    let unindented = line.trim_start_matches(' ');
+    let title = unindented.trim_start_matches('#');
+    let level = unindented.len() - title.len();
+    let is_heading = (1..=6).contains(&level) && line.len() - unindented.len() < 4 && title.starts_with([' ', '\t']);
+    is_heading.then(|| (level, title.trim().trim_end_matches('#').trim_end()))
+}
+
+/// The headings outside code: where each starts, its level and its title.
+pub fn headings(text: &str) -> impl Iterator<Item = (usize, usize, &str)> {
+    let mut fences = Fences::default();
+    lines(text)
+        .filter(move |(_, line)| !fences.is_code(line))
+        .filter_map(|(at, line)| heading(line).map(|(level, title)| (at, level, title)))
+}
+
+/// Copies of a text in which code is [`CODE`], byte for byte, so that offsets carry over.
+pub struct Masked {
+    pub without_fences: String,
+    pub without_code: String,
+    /// Where a fence that never closes starts.
+    pub unclosed: Option<usize>,
+}
+
+pub fn mask(text: &str) -> Masked {
+    if !text.contains('`') && !text.contains("~~~") {
+        return Masked { without_fences: text.to_owned(), without_code: text.to_owned(), unclosed: None };
+    }
+    let mut masked = Masked { without_fences: String::new(), without_code: String::new(), unclosed: None };
+    let mut fences = Fences::default();
+    for (at, line) in lines(text) {
+        if fences.is_code(line) {
+            let content = line.trim_end_matches('\n');
+            let blank = hidden(content) + &line[content.len()..];
+            masked.without_fences += &blank;
+            masked.without_code += &blank;
+            masked.unclosed =
+                masked.unclosed.or(Some(at + line.len() - line.trim_start().len())).filter(|_| fences.is_open());
+        } else {
+            masked.without_fences += line;
+            mask_spans(line, &mut masked.without_code);
+        }
+    }
+    masked
+}
+
+fn hidden(code: &str) -> String {
+    CODE.to_string().repeat(code.len())
+}
+
+/// A run of backticks opens a span that the next run of the same length closes.
+fn mask_spans(line: &str, out: &mut String) {
+    let mut runs = Vec::new();
+    let mut at = 0;
+    while let Some(start) = line[at..].find('`').map(|found| at + found) {
+        at = start + line[start..].bytes().take_while(|byte| *byte == b'`').count();
+        runs.push(start..at);
+    }
+    let mut next_end = HashMap::new();
+    let mut spans: Vec<_> =
+        runs.iter().rev().filter_map(|run| Some(run.start..next_end.insert(run.len(), run.end)?)).collect();
+    let mut copied = 0;
+    while let Some(span) = spans.pop() {
+        if span.start >= copied {
+            out.extend([&line[copied..span.start], &hidden(&line[span.clone()])]);
+            copied = span.end;
+        }
+    }
+    out.push_str(&line[copied..]);
+}

@@ -1,0 +1,193 @@
+//! `lints`, `budgets` and `rules`.
+
+use std::collections::HashMap;
+
+use super::reader::{Fields, Reader, items, key_of};
+use super::yaml::Node;
+use super::{Entry, Spec, Text};
+use crate::diagnostic::{Code, Level};
+use crate::model::pack::pack;
+
+#[derive(Clone)]
+pub struct LintSetting {
+    code: Code,
+    level: Option<Setting>,
+    /// Words that the lint lets pass.
+    allowed: Vec<String>,
+}
+pack!(struct LintSetting { code, level, allowed });
+
+#[derive(Clone, Copy)]
+enum Setting {
+    Allow,
+    Warn,
+    Deny,
+}
+pack!(
+    enum Setting {
+        Allow,
+        Warn,
+        Deny,
+    }
+);
+
+/// The `lints` of a file and of its entries.
+pub struct Levels<'a> {
+    file: &'a [LintSetting],
+    entries: HashMap<Entry, &'a [LintSetting]>,
+}
+
+impl Spec {
+    /// An empty file in which these lints are errors.
+    pub fn denying(codes: &[Code]) -> Self {
+        let deny = |&code| LintSetting { code, level: Some(Setting::Deny), allowed: Vec::new() };
+        Self { lints: codes.iter().map(deny).collect(), ..Self::default() }
+    }
+
+    pub fn levels(&self) -> Levels<'_> {
+        let templates = self.templates.iter().filter(|t| !t.lints.is_empty()).map(|t| (t.entry(), &t.lints[..]));
+        let tools =
+            self.tools.iter().filter(|t| !t.lints.is_empty()).map(|t| (Entry::Tool((*t.name).into()), &t.lints[..]));
+        Levels { file: &self.lints, entries: templates.chain(tools).collect() }
+    }
+}
+
+impl Levels<'_> {
+    /// The entry's settings for `code`, then the file's.
+    fn settings(&self, code: Code, entry: Option<&Entry>) -> impl Iterator<Item = &LintSetting> {
+        let own = entry.and_then(|entry| self.entries.get(entry)).copied().unwrap_or_default();
+        own.iter().chain(self.file).filter(move |setting| setting.code == code)
+    }
+
+    /// `None` when the lint is off.
+    pub fn of(&self, code: Code, entry: Option<&Entry>) -> Option<Level> {
+        match self.settings(code, entry).find_map(|setting| setting.level) {
+            None => code.default_level(),
+            Some(Setting::Allow) => None,
+            Some(Setting::Warn) => Some(Level::Warning),
+            Some(Setting::Deny) => Some(Level::Error),
+        }
+    }
+
+    pub fn allows(&self, code: Code, entry: Option<&Entry>, word: &str) -> bool {
+        self.settings(code, entry)
+            .flat_map(|setting| &setting.allowed)
+            .any(|allowed| allowed.eq_ignore_ascii_case(word))
+    }
+}
+
+/// In UTF-16 units.
+#[derive(Clone, Copy)]
+pub struct Budgets {
+    pub instructions: usize,
+    pub description: usize,
+    pub tool_name: usize,
+}
+pack!(struct Budgets { instructions, description, tool_name });
+
+impl Default for Budgets {
+    fn default() -> Self {
+        Self { instructions: 2048, description: 2048, tool_name: 64 }
+    }
+}
+
+#[derive(Clone)]
+pub struct Rule {
+    pub demand: Demand,
+    /// The phrases or the section names.
+    pub phrases: Vec<Text>,
+    pub targets: Vec<Text>,
+}
+pack!(struct Rule { demand, phrases, targets });
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Demand {
+    Contains,
+    Lacks,
+    Sections,
+}
+pack!(
+    enum Demand {
+        Contains,
+        Lacks,
+        Sections,
+    }
+);
+
+impl Reader<'_> {
+    pub fn lints(&mut self, fields: &Fields<'_>) -> Vec<LintSetting> {
+        self.named(fields.get("lints"), &|_| None, Self::lint).into_iter().flatten().collect()
+    }
+
+    fn lint(&mut self, name: Text, node: &Node) -> Option<LintSetting> {
+        let Some(code) = Code::from_name(&name) else {
+            let mut lints = Code::ALL.iter().filter(|code| code.is_lint()).map(|code| code.name());
+            self.report.unknown(
+                Code::UnknownKey,
+                &name.span,
+                format!("there is no lint `{name}`"),
+                (&name, &mut lints),
+                "",
+            );
+            return None;
+        };
+        if !code.is_lint() {
+            return self.invalid(
+                node,
+                format!("`{name}` is always an error"),
+                "remove this line; only lints have a level",
+            );
+        }
+        let (mut level, mut allowed) = (Some(node), Vec::new());
+        if node.is_map() {
+            let fields = self.fields(node, "a lint", &["level", "allow"]);
+            level = fields.get("level");
+            allowed = fields.get("allow").map(|words| self.words(words)).unwrap_or_default();
+        }
+        let levels =
+            [("allow", Setting::Allow), ("off", Setting::Allow), ("warn", Setting::Warn), ("deny", Setting::Deny)];
+        let level = level.and_then(|level| self.choice(level, "a lint level", &levels));
+        Some(LintSetting { code, level, allowed: allowed.into_iter().map(|word| word.value).collect() })
+    }
+
+    pub fn budgets(&mut self, top: &Fields<'_>) -> Budgets {
+        let defaults = Budgets::default();
+        let Some(node) = top.get("budgets") else { return defaults };
+        let fields = self.fields(node, "`budgets`", &["instructions", "description", "tool_name"]);
+        let mut budget = |key: &str| {
+            let node = fields.get(key)?;
+            let number = key_of(node).parse().ok();
+            number.or_else(|| {
+                self.invalid(node, "a budget is a number of characters", "write a whole number, such as 2048")
+            })
+        };
+        Budgets {
+            instructions: budget("instructions").unwrap_or(defaults.instructions),
+            description: budget("description").unwrap_or(defaults.description),
+            tool_name: budget("tool_name").unwrap_or(defaults.tool_name),
+        }
+    }
+
+    pub fn rules(&mut self, top: &Fields<'_>) -> Vec<Rule> {
+        let mut rules = Vec::new();
+        for node in top.get("rules").map(items).unwrap_or_default() {
+            let fields = self.fields(node, "a rule", &["contains", "lacks", "sections", "in"]);
+            let targets = fields.get("in").map(|targets| self.words(targets)).unwrap_or_default();
+            let before = rules.len();
+            for (key, demand) in
+                [("contains", Demand::Contains), ("lacks", Demand::Lacks), ("sections", Demand::Sections)]
+            {
+                let phrases = fields.get(key).map(items).unwrap_or_default();
+                if !phrases.is_empty() {
+                    let phrases = phrases.into_iter().filter_map(|phrase| self.text(phrase)).collect();
+                    rules.push(Rule { demand, phrases, targets: targets.clone() });
+                }
+            }
+            if (targets.is_empty() || rules.len() == before) && (node.is_map() || node.is_null()) {
+                let help = "write `{ contains: TEXT, in: [instructions] }`, or the same with `lacks` or `sections`";
+                self.invalid::<()>(node, "this rule checks nothing", help);
+            }
+        }
+        rules
+    }
+}

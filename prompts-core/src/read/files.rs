@@ -1,0 +1,153 @@
+//! The one door to the file system.
+
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Source, Span};
+use crate::diagnostic::{Code, Report};
+use crate::limits;
+
+#[derive(Default)]
+pub struct Files {
+    /// Diagnostics name files relative to this folder.
+    pub shown_from: PathBuf,
+    /// If set, files that the YAML names must lie below this folder, links resolved.
+    pub confined_to: Option<PathBuf>,
+    pub allows_globs: bool,
+    /// Every file and folder that was looked for, whether or not it was there.
+    pub inputs: Vec<PathBuf>,
+    /// The files that the YAML names, and where.
+    pub named: Vec<(PathBuf, Span)>,
+    bytes: usize,
+    sources: usize,
+}
+
+impl Files {
+    pub fn shown_from(folder: &Path) -> Self {
+        Self { shown_from: folder.to_owned(), ..Self::default() }
+    }
+
+    pub fn show(&self, path: &Path) -> String {
+        let path: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
+        path.strip_prefix(&self.shown_from).unwrap_or(&path).display().to_string()
+    }
+
+    /// Accepts a path that the YAML names at `span`.
+    pub fn admit(&mut self, path: &Path, span: &Span, report: &mut Report) -> Option<()> {
+        if let (Some(folder), Ok(real)) = (&self.confined_to, path.canonicalize())
+            && !real.starts_with(folder)
+        {
+            self.inputs.push(path.to_owned());
+            let message = format!("`{}` is outside the override's folder", self.show(path));
+            report.add(Code::InvalidValue, span, message).help("move the file below the folder of the override file");
+            return None;
+        }
+        self.named.push((path.to_owned(), span.clone()));
+        Some(())
+    }
+
+    pub fn bytes(&mut self, path: &Path, named: &Span, report: &mut Report) -> Option<Vec<u8>> {
+        self.inputs.push(path.to_owned());
+        if self.bytes > limits::EXPANDED {
+            return None;
+        }
+        let name = self.show(path);
+        let problem = match read_regular(path) {
+            Ok(bytes) if bytes.len() > limits::FILE => report
+                .add(
+                    Code::TooLarge,
+                    named,
+                    format!("`{name}` is larger than the limit of {} MiB a file", limits::FILE >> 20),
+                )
+                .help("shorten it, or move parts to files of their own with `import` or `file:`"),
+            Ok(bytes) => {
+                self.bytes += bytes.len() + limits::NODE;
+                if self.bytes <= limits::EXPANDED {
+                    return Some(bytes);
+                }
+                let message =
+                    format!("with `{name}`, the files pass the limit of {} MiB in all", limits::EXPANDED >> 20);
+                report.add(Code::TooLarge, named, message).help("include fewer or smaller files")
+            }
+            Err(error) => report.add(Code::MissingFile, named, format!("cannot read `{name}`: {error}")).help(
+                match error.kind() {
+                    io::ErrorKind::NotFound => "create the file, or correct the path",
+                    _ => "name a regular file that this process may read",
+                },
+            ),
+        };
+        if problem.span.file.is_none() {
+            problem.span = Span::new(&self.source(path, ""), 0..0);
+        }
+        None
+    }
+
+    pub fn text(&mut self, path: &Path, named: &Span, report: &mut Report) -> Option<Arc<Source>> {
+        let bytes = self.bytes(path, named, report)?;
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let source = self.source(path, &text);
+        let flaw = if malformed { source.text.find('\u{fffd}') } else { source.text.find('\0') };
+        if let Some(at) = flaw {
+            let span = Span { entry: named.entry.clone(), ..Span::new(&source, at..at) };
+            report.add(Code::InvalidValue, &span, "this file is not UTF-8 text").help("save it as UTF-8");
+            return None;
+        }
+        Some(source)
+    }
+
+    /// Every kind of line end reads as LF.
+    pub fn source(&mut self, path: &Path, text: &str) -> Arc<Source> {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() };
+        self.sources += 1;
+        Arc::new(Source { name: self.show(path), text, number: self.sources })
+    }
+
+    /// The files that `pattern` matches below `folder`, in order of name. `**` does not follow links.
+    pub fn glob(&mut self, folder: &Path, pattern: &[&str]) -> Vec<PathBuf> {
+        let Some((first, rest)) = pattern.split_first() else {
+            return folder.is_file().then(|| folder.to_owned()).into_iter().collect();
+        };
+        if !first.contains('*') {
+            return self.glob(&folder.join(first), rest);
+        }
+        if folder.is_file() {
+            return Vec::new();
+        }
+        self.inputs.push(folder.to_owned());
+        let mut entries: Vec<_> = folder.join(".").read_dir().into_iter().flatten().flatten().collect();
+        entries.sort_by_key(std::fs::DirEntry::file_name);
+        let mut found = if *first == "**" { self.glob(folder, rest) } else { Vec::new() };
+        for entry in entries {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if name.starts_with('.') {
+                continue;
+            }
+            if *first != "**" && matches_pattern(first, &name) {
+                found.extend(self.glob(&folder.join(name), rest));
+            } else if *first == "**" && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                found.extend(self.glob(&folder.join(name), pattern));
+            }
+        }
+        found
+    }
+}
+
+/// Reads one byte past the limit at most. Opening a FIFO would wait for a writer, so look first.
+fn read_regular(path: &Path) -> io::Result<Vec<u8>> {
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(limits::FILE as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Whether `name` fits `pattern`, in which `*` stands for any characters.
+pub fn matches_pattern(pattern: &str, name: &str) -> bool {
+    let Some((head, rest)) = pattern.split_once('*') else { return pattern == name };
+    let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inner = name.strip_prefix(head).and_then(|name| name.strip_suffix(tail));
+    inner.and_then(|inner| middle.split('*').try_fold(inner, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
+}

@@ -1,0 +1,40 @@
+//! The first stage: files in, a [`Spec`] out.
+
+mod arguments;
+mod checks;
+mod document;
+mod files;
+mod imports;
+mod messages;
+mod reader;
+mod spec;
+mod steps;
+mod templates;
+mod text;
+mod yaml;
+
+use std::path::Path;
+
+pub use checks::{Budgets, Demand, Levels, LintSetting, Rule};
+pub use files::{Files, matches_pattern};
+pub use spec::*;
+pub use text::{Braces, Layout, Source, Span, Text};
+
+use crate::diagnostic::Report;
+
+/// Reads the file at `path`, which was named at `named`. `None` means that it is no YAML at all.
+///
+/// With `compiled`, the file is an override of that spec, and its build-only keys are passed over.
+pub fn read(
+    path: &Path,
+    named: &Span,
+    compiled: Option<&Spec>,
+    files: &mut Files,
+    report: &mut Report,
+) -> Option<Spec> {
+    let source = files.text(path, named, report)?;
+    let root = yaml::parse(&source, 0..source.text.len(), report)?;
+    let spec = reader::Reader::new(path, compiled, files, report).document(&root);
+    report.entry = None;
+    spec
+}

@@ -1,0 +1,250 @@
+//! YAML events to a tree in which every value has its place, and scalars stay as written.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
+
+use super::{Layout, Source, Span, Text};
+use crate::diagnostic::{Code, Report};
+use crate::limits;
+
+pub struct Node {
+    pub value: Value,
+    pub span: Span,
+    /// Its size and depth once aliases are expanded.
+    weight: usize,
+    height: usize,
+}
+
+pub enum Value {
+    Scalar(Scalar),
+    List(Vec<Rc<Node>>),
+    /// Keys and values in turn.
+    Map(Vec<Rc<Node>>),
+}
+
+pub struct Scalar {
+    pub text: String,
+    /// Without quotes or `!!str`, so that it may be a number, a boolean or null.
+    pub is_plain: bool,
+    content: Range<usize>,
+    layout: Layout,
+}
+
+impl Node {
+    pub fn scalar(&self) -> Option<&Scalar> {
+        match &self.value {
+            Value::Scalar(scalar) => Some(scalar),
+            _ => None,
+        }
+    }
+
+    pub fn is_null(&self) -> bool {
+        self.scalar().is_some_and(|s| s.is_plain && matches!(s.text.as_str(), "" | "~" | "null" | "Null" | "NULL"))
+    }
+
+    pub fn is_map(&self) -> bool {
+        matches!(self.value, Value::Map(_))
+    }
+
+    /// The source that follows it.
+    pub fn following(&self) -> &str {
+        self.span.file.as_ref().and_then(|file| file.text.get(self.span.end..)).unwrap_or_default()
+    }
+}
+
+impl Scalar {
+    pub fn to_text(&self, span: Span) -> Text {
+        Text::new(self.text.clone(), span, self.content.clone(), self.layout)
+    }
+}
+
+/// The parser counts characters; spans count bytes.
+struct Offsets<'a> {
+    text: &'a str,
+    is_ascii: bool,
+    chars: usize,
+    bytes: usize,
+}
+
+impl Offsets<'_> {
+    fn byte(&mut self, chars: usize) -> usize {
+        if self.is_ascii {
+            return chars.min(self.text.len());
+        }
+        while self.chars < chars && self.bytes < self.text.len() {
+            (self.chars, self.bytes) = (self.chars + 1, self.text.ceil_char_boundary(self.bytes + 1));
+        }
+        while self.chars > chars {
+            (self.chars, self.bytes) = (self.chars - 1, self.text.floor_char_boundary(self.bytes - 1));
+        }
+        self.bytes
+    }
+}
+
+struct Builder<'a> {
+    report: &'a mut Report,
+    /// Collections that have not ended, with their anchors.
+    open: Vec<(Node, usize)>,
+    anchors: HashMap<usize, Rc<Node>>,
+    weight: usize,
+    root: Option<Rc<Node>>,
+}
+
+/// Parses `range` of `source`. An empty document is null.
+pub fn parse(source: &Arc<Source>, range: Range<usize>, report: &mut Report) -> Option<Rc<Node>> {
+    let text = &source.text[range.clone()];
+    let mut offsets = Offsets { text, is_ascii: text.is_ascii(), chars: 0, bytes: 0 };
+    let mut span = |start: usize, end: usize| {
+        let start = offsets.byte(start);
+        Span::new(source, range.start + start..range.start + offsets.byte(end).max(start))
+    };
+    let mut builder = Builder { report, open: Vec::new(), anchors: HashMap::new(), weight: 0, root: None };
+    for event in Parser::new_from_str(text) {
+        match event {
+            Ok((event, place)) => builder.event(event, span(place.start.index(), place.end.index()))?,
+            Err(error) => {
+                let at = error.marker().index();
+                return builder.syntax_error(error.info(), &span(at, at + 1));
+            }
+        }
+    }
+    Some(builder.root.unwrap_or_else(|| Rc::new(scalar(String::new(), ScalarStyle::Plain, false, span(0, 0)))))
+}
+
+impl Builder<'_> {
+    fn event(&mut self, event: Event<'_>, span: Span) -> Option<()> {
+        match event {
+            Event::Scalar(text, style, anchor, tag) => {
+                let is_string = self.tag(tag.as_deref(), &span)?;
+                let node = scalar(text.into_owned(), style, is_string, span);
+                self.count(node.weight, 0, &node.span)?;
+                self.attach(Rc::new(node), anchor)
+            }
+            Event::Alias(anchor) => {
+                let Some(node) = self.anchors.get(&anchor).cloned() else {
+                    let help = "move the alias out of the value that it names";
+                    return self.fail(Code::InvalidYaml, &span, "an alias inside its own anchor".to_owned(), help);
+                };
+                self.count(node.weight, node.height, &span)?;
+                self.attach(node, 0)
+            }
+            Event::SequenceStart(anchor, tag) => self.start(Value::List(Vec::new()), anchor, tag.as_deref(), span),
+            Event::MappingStart(anchor, tag) => self.start(Value::Map(Vec::new()), anchor, tag.as_deref(), span),
+            Event::SequenceEnd | Event::MappingEnd => {
+                let (mut node, anchor) = self.open.pop()?;
+                node.span.end = node.span.end.max(span.start + usize::from(span.source().starts_with([']', '}'])));
+                self.attach(Rc::new(node), anchor)
+            }
+            _ => Some(()),
+        }
+    }
+
+    fn start(&mut self, value: Value, anchor: usize, tag: Option<&Tag>, span: Span) -> Option<()> {
+        self.tag(tag, &span)?;
+        self.count(limits::NODE, 1, &span)?;
+        self.open.push((Node { value, span, weight: limits::NODE, height: 1 }, anchor));
+        Some(())
+    }
+
+    /// Whether the tag makes a string.
+    fn tag(&mut self, tag: Option<&Tag>, span: &Span) -> Option<bool> {
+        match tag {
+            None => Some(false),
+            Some(tag) if tag.is_yaml_core_schema() => Some(tag.suffix == "str"),
+            Some(_) => {
+                let help = "put text that starts with `!` in quotes; to include a file, write `{ file: path }`";
+                self.fail(Code::InvalidYaml, span, "YAML reads a leading `!` as a tag".to_owned(), help)
+            }
+        }
+    }
+
+    fn count(&mut self, weight: usize, height: usize, span: &Span) -> Option<()> {
+        self.weight += weight;
+        if self.open.len() + height > limits::NESTING {
+            return self.too_deep(span);
+        }
+        if self.weight > limits::EXPANDED {
+            let message =
+                format!("with its aliases expanded, the file passes the limit of {} MiB", limits::EXPANDED >> 20);
+            return self.fail(Code::TooLarge, span, message, "use fewer aliases, or fewer values");
+        }
+        Some(())
+    }
+
+    fn attach(&mut self, node: Rc<Node>, anchor: usize) -> Option<()> {
+        if anchor != 0 {
+            self.anchors.insert(anchor, node.clone());
+        }
+        match self.open.last_mut() {
+            Some((parent, _)) => {
+                parent.weight += node.weight;
+                parent.height = parent.height.max(node.height + 1);
+                if let Value::List(items) | Value::Map(items) = &mut parent.value {
+                    items.push(node);
+                }
+            }
+            None if node.is_null() => {}
+            None if self.root.is_none() => self.root = Some(node),
+            None => {
+                let help = "remove the `---` above it, so that the file is one document";
+                return self.fail(Code::InvalidYaml, &node.span, "a second YAML document".to_owned(), help);
+            }
+        }
+        Some(())
+    }
+
+    fn too_deep<T>(&mut self, span: &Span) -> Option<T> {
+        let message = format!("nesting passes the limit of {} levels", limits::NESTING);
+        self.fail(Code::TooLarge, span, message, "close the open brackets, or flatten the value")
+    }
+
+    fn syntax_error<T>(&mut self, info: &str, span: &Span) -> Option<T> {
+        let before = span.file.as_ref().map_or("", |file| &file.text[..span.start]);
+        let line = before.rsplit('\n').next().unwrap_or_default();
+        let help = match info {
+            "recursion limit exceeded" => return self.too_deep(span),
+            _ if info.contains("tab") || line.starts_with('\t') => "indent with spaces, not tabs",
+            _ if info.contains("escape") => "write `\\\\` for a backslash, or use single quotes",
+            _ if info.contains("indent") => "indent the lines of a value further than its key",
+            _ if info.contains("quoted scalar") => "close the quote, and escape the quotes within the text",
+            _ => {
+                "check the indentation and brackets, and put text in quotes if it holds `: ` or starts with a sign such as `{`, `*` or a backtick"
+            }
+        };
+        self.fail(Code::InvalidYaml, span, format!("invalid YAML: {info}"), help)
+    }
+
+    fn fail<T>(&mut self, code: Code, span: &Span, message: String, help: &str) -> Option<T> {
+        self.report.add(code, span, message).help(help);
+        None
+    }
+}
+
+fn scalar(text: String, style: ScalarStyle, is_string: bool, mut span: Span) -> Node {
+    // The parser's span starts at the anchor or tag, and may run on over a comment.
+    let mut source = span.source();
+    while source.starts_with(['&', '!']) {
+        source = source.trim_start_matches(|c: char| !c.is_whitespace()).trim_start();
+    }
+    let start = span.end - source.len();
+    let (content, end, layout) = match style {
+        ScalarStyle::Plain => (start..span.end, span.end, Layout::Verbatim),
+        ScalarStyle::Literal | ScalarStyle::Folded => {
+            let header = source.find('\n').unwrap_or(source.len());
+            (start + header..span.end, start + 1, Layout::Verbatim)
+        }
+        ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted => {
+            let single = style == ScalarStyle::SingleQuoted;
+            let end = start + source.rfind(if single { '\'' } else { '"' }).map_or(0, |quote| quote + 1);
+            ((start + 1).min(end)..end, end, if single { Layout::SingleQuoted } else { Layout::Escaped })
+        }
+    };
+    (span.start, span.end) = (start, end);
+    let weight = limits::NODE + text.len();
+    let is_plain = style == ScalarStyle::Plain && !is_string;
+    Node { value: Value::Scalar(Scalar { text, is_plain, content, layout }), span, weight, height: 0 }
+}

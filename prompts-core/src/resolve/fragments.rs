@@ -1,0 +1,209 @@
+//! Fragments and vars. Fragments are weighed before any is expanded, so that a cycle or a set that
+//! doubles at each level is refused at once.
+
+use std::collections::HashMap;
+
+use super::Resolver;
+use crate::diagnostic::{Code, Report};
+use crate::limits;
+use crate::parse::{self, Tag, Token};
+use crate::read::{Entry, Span, Spec, Text};
+
+pub struct Library<'a> {
+    spec: &'a Spec,
+    places: HashMap<&'a str, usize>,
+    fragments: Vec<Fragment<'a>>,
+    pub vars: HashMap<&'a str, Option<&'a Text>>,
+    is_too_large: bool,
+}
+
+#[derive(Default)]
+struct Fragment<'a> {
+    /// Without the uses that were refused, so that expansion always ends.
+    tokens: Vec<Token<'a>>,
+    state: State,
+    weight: usize,
+    depth: usize,
+    has_failed: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum State {
+    #[default]
+    Unread,
+    Open,
+    Weighed,
+}
+
+impl<'a> Library<'a> {
+    pub fn new(spec: &'a Spec, report: &mut Report) -> Self {
+        let mut library = Self {
+            spec,
+            places: spec.fragments.iter().enumerate().map(|(place, (name, _))| (name.value.as_str(), place)).collect(),
+            fragments: spec.fragments.iter().map(|_| Fragment::default()).collect(),
+            vars: spec.vars.iter().map(|(name, default)| (name.value.as_str(), default.as_ref())).collect(),
+            is_too_large: false,
+        };
+        for place in 0..spec.fragments.len() {
+            library.read(place, &mut Vec::new(), report);
+        }
+        library
+    }
+
+    fn read(&mut self, place: usize, path: &mut Vec<&'a str>, report: &mut Report) {
+        if self.fragments[place].state != State::Unread {
+            return;
+        }
+        let (name, text) = &self.spec.fragments[place];
+        let entry = Entry::Fragment(name.value.as_str().into());
+        let outer = report.entry.replace(entry.clone());
+        if !parse::is_name(name) {
+            let message = format!("`{name}` cannot be written in `{{> …}}`");
+            report
+                .add(Code::InvalidValue, &name.span, message)
+                .help("use letters, digits, `_` and `-`, starting with a letter");
+        }
+        self.fragments[place].state = State::Open;
+        path.push(name);
+        let mut fragment = self.weigh(text, path, report);
+        path.pop();
+        if fragment.weight > limits::EXPANDED {
+            self.refuse(
+                &name.span,
+                &format!("fragment `{name}` expands past the limit of {} MiB", limits::EXPANDED >> 20),
+                report,
+            );
+            fragment = Fragment { state: State::Weighed, ..Fragment::default() };
+        }
+        fragment.has_failed = report.has_failed(&entry);
+        self.fragments[place] = fragment;
+        report.entry = outer;
+    }
+
+    fn weigh(&mut self, text: &'a Text, path: &mut Vec<&'a str>, report: &mut Report) -> Fragment<'a> {
+        let mut tokens = parse::parse(text, report);
+        let (mut weight, mut depth) = (text.len() + tokens.len() * limits::NODE, 0);
+        tokens.retain(|token| {
+            let Some(Tag::Fragment(name)) = token.tag() else { return true };
+            let Some(inner) = self.follow(name, token, path, report) else { return false };
+            (weight, depth) = (weight.saturating_add(inner.weight), depth.max(inner.depth + 1));
+            true
+        });
+        Fragment { tokens, state: State::Weighed, weight, depth, ..Fragment::default() }
+    }
+
+    fn follow(
+        &mut self,
+        name: &str,
+        token: &Token<'_>,
+        path: &mut Vec<&'a str>,
+        report: &mut Report,
+    ) -> Option<&Fragment<'a>> {
+        let Some(&place) = self.places.get(name) else {
+            report.fail();
+            if !self.spec.unread.iter().any(|kind| kind == "fragments") {
+                let mut known = self.spec.fragments.iter().map(|(name, _)| name.value.as_str());
+                let message = format!("there is no fragment `{name}`");
+                report.unknown(
+                    Code::UnknownReference,
+                    &token.span(),
+                    message,
+                    (name, &mut known),
+                    "add it under `fragments`",
+                );
+            }
+            return None;
+        };
+        if self.fragments[place].state == State::Open {
+            let cycle: Vec<_> = path.iter().copied().skip_while(|step| *step != name).chain([name]).collect();
+            let message = format!("fragment `{name}` includes itself: {}", cycle.join(" → "));
+            report.add(Code::FragmentCycle, &token.span(), message).help("remove one of these uses");
+            return None;
+        }
+        if path.len() < limits::NESTING {
+            self.read(place, path, report);
+        }
+        if self.fragments[place].state == State::Unread || self.fragments[place].depth >= limits::NESTING {
+            self.refuse(
+                &token.span(),
+                &format!("fragments nest deeper than the limit of {} levels", limits::NESTING),
+                report,
+            );
+            return None;
+        }
+        if self.fragments[place].has_failed {
+            report.fail();
+        }
+        Some(&self.fragments[place])
+    }
+
+    /// Reports the first breach of a limit; the rest follow from it.
+    fn refuse(&mut self, span: &Span, message: &str, report: &mut Report) {
+        report.fail();
+        if !std::mem::replace(&mut self.is_too_large, true) {
+            report.add(Code::TooLarge, span, message).help("use fewer or smaller fragments");
+        }
+    }
+
+    fn splice(&self, tokens: &[Token<'a>], out: &mut Vec<Token<'a>>) {
+        for token in tokens {
+            match token.tag() {
+                Some(Tag::Fragment(name)) => self.splice(&self.fragments[self.places[name]].tokens, out),
+                _ => out.push(*token),
+            }
+        }
+    }
+}
+
+impl<'a> Resolver<'a, '_> {
+    /// The tokens of `text` with its fragments in place. `is_fixed` text ignores an override's.
+    pub(super) fn expand(&mut self, text: &'a Text, is_fixed: bool) -> Vec<Token<'a>> {
+        let library = self.compiled.as_mut().filter(|_| is_fixed).unwrap_or(&mut self.wording);
+        let whole = library.weigh(text, &mut Vec::new(), self.report);
+        if !self.spend(whole.weight, &text.span) {
+            return Vec::new();
+        }
+        if whole.depth == 0 {
+            return whole.tokens;
+        }
+        let mut tokens = Vec::new();
+        self.library(is_fixed).splice(&whole.tokens, &mut tokens);
+        tokens
+    }
+
+    pub(super) fn library(&self, is_fixed: bool) -> &Library<'a> {
+        self.compiled.as_ref().filter(|_| is_fixed).unwrap_or(&self.wording)
+    }
+
+    /// Counts `bytes` of expansion, and tells whether they are within the limit.
+    pub(super) fn spend(&mut self, bytes: usize, span: &Span) -> bool {
+        self.expanded = self.expanded.saturating_add(bytes);
+        if self.expanded > limits::EXPANDED {
+            let message = format!(
+                "with fragments and vars expanded, the text passes the limit of {} MiB",
+                limits::EXPANDED >> 20
+            );
+            self.wording.refuse(span, &message, self.report);
+        }
+        !self.wording.is_too_large
+    }
+
+    /// Checks the references of fragments that no text of the server uses.
+    pub(super) fn unused_fragments(&mut self) {
+        let mut reached: Vec<_> = self
+            .passages
+            .iter()
+            .flat_map(|passage| &passage.tokens)
+            .map(|token| std::ptr::from_ref(token.text))
+            .collect();
+        reached.dedup();
+        let reached: std::collections::HashSet<_> = reached.into_iter().collect();
+        for (place, (name, text)) in self.spec.fragments.iter().enumerate() {
+            if !reached.contains(&std::ptr::from_ref(text)) {
+                self.report.entry = Some(Entry::Fragment(name.value.as_str().into()));
+                let tokens = std::mem::take(&mut self.wording.fragments[place].tokens);
+                self.check_references(&tokens);
+            }
+        }
+    }
+}

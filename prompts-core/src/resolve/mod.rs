@@ -1,0 +1,97 @@
+//! Looks up every name in a [`Spec`], against the file and the package, and yields a [`Model`].
+
+mod arguments;
+mod fragments;
+pub mod names;
+mod package;
+mod references;
+mod server;
+mod templates;
+mod text;
+mod tools;
+mod workflow;
+mod xml;
+
+use std::collections::{HashMap, HashSet};
+
+pub use package::{FoundTool, Package};
+
+use crate::diagnostic::Report;
+use crate::model::{Model, Server, Template};
+use crate::parse::Token;
+use crate::read::{Entry, Levels, Span, Spec, Text};
+use fragments::Library;
+
+pub struct Resolved<'a> {
+    /// Its templates are those of the spec, in the same order.
+    pub model: Model,
+    /// Where each of the model's tools is defined.
+    pub tool_spans: Vec<Span>,
+    pub passages: Vec<Passage<'a>>,
+}
+
+/// One text that a model will read, with its fragments in place, for the lints.
+pub struct Passage<'a> {
+    pub entry: Option<Entry>,
+    pub text: &'a Text,
+    /// A tag that stays as written has become text.
+    pub tokens: Vec<Token<'a>>,
+    pub takes_arguments: bool,
+    pub infers_arguments: bool,
+}
+
+struct Resolver<'a, 'r> {
+    spec: &'a Spec,
+    package: &'a Package,
+    report: &'r mut Report,
+    levels: Levels<'a>,
+    server: Server,
+    tool_spans: Vec<Span>,
+    /// The places in `server.tools` of each name; several when `cfg` keeps them apart.
+    tool_places: HashMap<String, Vec<usize>>,
+    prompts: HashSet<&'a str>,
+    wording: Library<'a>,
+    /// The build's own fragments and vars, when `wording` holds an override's.
+    compiled: Option<Library<'a>>,
+    /// Bytes that fragments, vars and sections have expanded to.
+    expanded: usize,
+    /// What one `{section.x}` may add.
+    section_size: usize,
+    passages: Vec<Passage<'a>>,
+}
+
+/// `compiled` is the spec of the build: `spec` itself, unless that holds an override.
+pub fn resolve<'a>(spec: &'a Spec, compiled: &'a Spec, package: &'a Package, report: &mut Report) -> Resolved<'a> {
+    let is_override = !std::ptr::eq(spec, compiled);
+    let offered = spec.templates.iter().filter(|template| !template.is_hidden).map(|template| &template.name);
+    let mut resolver = Resolver {
+        spec,
+        package,
+        levels: spec.levels(),
+        server: Server::default(),
+        tool_spans: Vec::new(),
+        tool_places: HashMap::new(),
+        prompts: offered.chain(&package.prompts).map(|name| name.value.as_str()).collect(),
+        wording: Library::new(spec, report),
+        compiled: is_override.then(|| Library::new(compiled, report)),
+        expanded: 0,
+        section_size: 0,
+        passages: Vec::new(),
+        report,
+    };
+    resolver.identity();
+    resolver.gather_tools();
+    resolver.trigger();
+    resolver.tool_wording();
+    resolver.categories();
+    resolver.resources();
+    resolver.section_size = resolver.expanded + resolver.server.tools.len() * 256;
+    let templates: Vec<Template> =
+        spec.templates.iter().enumerate().map(|(index, template)| resolver.template(index, template)).collect();
+    resolver.instructions();
+    resolver.unused_fragments();
+    resolver.name_collisions(&templates, is_override);
+    resolver.report.entry = None;
+    let Resolver { server, tool_spans, passages, .. } = resolver;
+    Resolved { model: Model { server, templates }, tool_spans, passages }
+}

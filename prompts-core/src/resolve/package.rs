@@ -1,0 +1,35 @@
+//! What the scan found: all that the later stages know of the Rust side.
+
+use crate::model::Tool;
+use crate::model::pack::pack;
+use crate::read::{Span, Text};
+
+#[derive(Default)]
+pub struct Package {
+    pub name: String,
+    pub version: String,
+    pub description: String,
+    /// `None` outside a package, where features go unchecked.
+    pub features: Option<Vec<String>>,
+    pub tools: Vec<FoundTool>,
+    /// The scan reported an error, so a tool that it lacks is no new mistake.
+    pub scan_failed: bool,
+    /// The hand-written `#[prompt]`s.
+    pub prompts: Vec<Text>,
+    /// The inner server's own instructions: empty if it has some that the scan cannot work out.
+    pub instructions: Option<Text>,
+    /// Other servers, with their tools unless the list could not be read.
+    pub servers: Vec<(String, Option<Vec<Tool>>)>,
+    /// Names of fields and values in the server's types, which prose may use without meaning a tool.
+    pub vocabulary: Vec<String>,
+}
+pack!(struct Package { name, version, description, features, tools, scan_failed, prompts, instructions, servers, vocabulary });
+
+#[derive(Clone)]
+pub struct FoundTool {
+    pub tool: Tool,
+    pub span: Span,
+    /// The annotation's description, with its place in the source.
+    pub description: Option<Text>,
+}
+pack!(struct FoundTool { tool, span, description });

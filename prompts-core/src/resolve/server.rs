@@ -1,0 +1,96 @@
+//! The server's name, its instructions, and what the generated sections are made from.
+
+use super::Resolver;
+use super::text::Place;
+use crate::diagnostic::Code;
+use crate::model::{JsonType, Part, Parts, Section, Trigger};
+use crate::read::{Entry, Text, matches_pattern};
+use crate::render::{Scene, budget};
+
+impl Resolver<'_, '_> {
+    pub(super) fn identity(&mut self) {
+        let (written, package, server) = (&self.spec.server, self.package, &mut self.server);
+        let or = |text: &Option<Text>, default: &String| text.as_ref().map_or(default, |text| &text.value).clone();
+        server.name = or(&written.name, &package.name);
+        server.version = or(&written.version, &package.version);
+        server.description = or(&written.description, &package.description);
+        (server.name_is_written, server.version_is_written) = (written.name.is_some(), written.version.is_some());
+        server.vars = self.spec.vars.iter().map(|(name, _)| name.value.clone()).collect();
+    }
+
+    pub(super) fn trigger(&mut self) {
+        let Some(spec) = &self.spec.server.trigger else { return };
+        self.report.entry = Some(Entry::Server);
+        let Some(name) = &spec.tool else {
+            if !self.report.has_failed(&Entry::Server) {
+                self.report
+                    .add(Code::InvalidValue, &spec.span, "this `trigger` has no `tool`")
+                    .help("write `trigger: { tool: NAME }`");
+            }
+            return;
+        };
+        let Some(tool) = self.tool(name, &|| name.span.clone()) else { return };
+        let command = tool.params.iter().find(|param| param.required && param.json_type == Some(JsonType::String));
+        self.server.trigger = Some(Trigger {
+            param: command.or(tool.params.first()).map_or("command", |param| &param.name).to_owned(),
+            example: spec.example.as_deref().unwrap_or("func(arg=\"value\")").to_owned(),
+            discovery: spec.discovery.iter().flatten().map(|call| call.value.clone()).collect(),
+            tool: tool.name,
+        });
+    }
+
+    pub(super) fn categories(&mut self) {
+        self.report.entry = Some(Entry::Categories);
+        for (title, patterns) in self.spec.categories.iter().flatten() {
+            let (mut names, mut seen) = (Vec::new(), std::collections::HashSet::new());
+            for pattern in patterns {
+                let matched: Vec<_> = match pattern.contains('*') {
+                    true => self
+                        .server
+                        .tools
+                        .iter()
+                        .map(|tool| &tool.name)
+                        .filter(|name| matches_pattern(pattern, name))
+                        .cloned()
+                        .collect(),
+                    false => self
+                        .tool(pattern, &|| pattern.span.clone())
+                        .map(|_| pattern.value.clone())
+                        .into_iter()
+                        .collect(),
+                };
+                if matched.is_empty() && pattern.contains('*') && !self.package.scan_failed {
+                    let message = format!("no tool matches `{pattern}`");
+                    self.report
+                        .add(Code::UnknownTool, &pattern.span, message)
+                        .help("correct the pattern, or remove it");
+                }
+                names.extend(matched.into_iter().filter(|name| seen.insert(name.clone())));
+            }
+            self.server.categories.push((title.value.clone(), names));
+        }
+    }
+
+    pub(super) fn resources(&mut self) {
+        for (uri, description) in &self.spec.resources {
+            self.report.entry = Some(Entry::Resource(uri.value.as_str().into()));
+            let description = self.text(description, &mut Place::default());
+            self.server.resources.push((uri.value.clone(), description));
+        }
+    }
+
+    pub(super) fn instructions(&mut self) {
+        self.report.entry = Some(Entry::Instructions);
+        self.server.instructions_are_written = self.spec.instructions.is_some();
+        self.server.instructions = match &self.spec.instructions {
+            Some(text) => self.text(text, &mut Place { takes_sections: true, ..Place::default() }),
+            None => Parts(vec![Part::Section(Section::All)]),
+        };
+        let budget = self.spec.budgets.instructions;
+        self.server.instructions_budget = self.levels.of(Code::OverBudget, Some(&Entry::Instructions)).map(|_| budget);
+        self.server.lists_names_only = self.spec.lists_names_only.unwrap_or_else(|| {
+            let tools = self.server.every_tool();
+            budget::units(&Scene::new(&self.server, &tools).text(&self.server.instructions)) > budget
+        });
+    }
+}

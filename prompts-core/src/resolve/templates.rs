@@ -1,0 +1,109 @@
+//! Templates and their messages.
+
+use super::Resolver;
+use super::arguments::Signature;
+use super::text::Place;
+use crate::diagnostic::Code;
+use crate::model::{Body, ContentKind, Escape, Part, Parts, Template, Test, Turn};
+use crate::read::{BodySpec, TemplateSpec, Text};
+use crate::render::{escape::has_dot_segment, has_inner_values};
+
+impl<'a> Resolver<'a, '_> {
+    pub(super) fn template(&mut self, index: usize, spec: &'a TemplateSpec) -> Template {
+        let entry = spec.entry();
+        self.report.entry = Some(entry.clone());
+        if spec.name.trim().is_empty() {
+            self.report.add(Code::InvalidValue, &spec.name.span, "this name is empty").help("give it a name");
+        }
+        let mut signature = self.signature(spec);
+        let mut template = Template {
+            name: spec.name.value.clone(),
+            icons: spec.icons.clone().unwrap_or_default(),
+            arguments_are_inferred: !signature.is_declared,
+            is_prompt: !spec.is_hidden,
+            needs: spec.workflow.as_ref().map(|workflow| self.needs(&workflow.steps)).unwrap_or_default(),
+            ..Template::default()
+        };
+        let guard = self.builds_where(&template.needs);
+        let place = &mut Place { guard: guard.clone(), ..Place::default() };
+        template.title = spec.title.as_ref().map(|text| self.text(text, place));
+        template.description = spec.description.as_ref().map(|text| self.text(text, place));
+
+        let first_passage = self.passages.len();
+        match &spec.body {
+            Some(BodySpec::Text(text)) => template.body = Body::Text(self.prose(text, spec, &mut signature, &guard)),
+            Some(BodySpec::Messages(turns)) => {
+                template.body =
+                    Body::Messages(turns.iter().map(|turn| self.turn(turn, spec, &mut signature)).collect());
+            }
+            None if spec.workflow.is_some() || self.report.has_failed(&entry) => {}
+            None => drop(
+                self.report
+                    .add(Code::InvalidValue, &spec.name.span, format!("template `{}` has no text", spec.name))
+                    .help("add `template` or `messages`"),
+            ),
+        }
+        if let Some(workflow) = &spec.workflow {
+            self.workflow(index, spec, workflow, &mut signature, &mut template);
+        }
+        template.arguments = std::mem::take(&mut signature.arguments);
+        if signature.is_closed {
+            self.doubled_arguments(&signature, first_passage, &template.used_arguments());
+        }
+        self.server.has_prompts |= template.is_prompt;
+        self.server.has_completions |=
+            template.is_prompt && template.arguments.iter().any(|argument| !argument.choices().is_empty());
+        template
+    }
+
+    fn prose(&mut self, text: &'a Text, spec: &TemplateSpec, signature: &mut Signature, guard: &Test) -> Parts {
+        let parts = self.text(text, &mut Place { takes_sections: true, ..Place::with_arguments(signature, guard) });
+        if spec.is_xml == Some(true) { super::xml::sections(parts, text, self.report) } else { parts }
+    }
+
+    fn turn(&mut self, turn: &'a Turn<Option<Text>>, spec: &TemplateSpec, signature: &mut Signature) -> Turn<Parts> {
+        let is_live = turn.kind == ContentKind::LiveResource;
+        let uri =
+            turn.uri.as_ref().map(|uri| self.uri(uri, is_live, &mut Place::with_arguments(signature, &Test::ALWAYS)));
+        let [body, name, title, description] =
+            [&turn.body, &turn.name, &turn.title, &turn.description].map(|text| match (text, turn.kind) {
+                (None, _) => Parts::default(),
+                (Some(text), ContentKind::Text) => self.prose(text, spec, signature, &Test::ALWAYS),
+                (Some(text), ContentKind::Link) => {
+                    self.text(text, &mut Place::with_arguments(signature, &Test::ALWAYS))
+                }
+                // Attachments are not the author's prose, so the lints leave them alone.
+                (Some(text), _) => {
+                    let parts = self.text(text, &mut Place::with_arguments(signature, &Test::ALWAYS));
+                    self.passages.pop();
+                    parts
+                }
+            });
+        turn.with_texts([body, uri.unwrap_or_default(), name, title, description])
+    }
+
+    /// `is_read` when the server itself will read what it names.
+    pub(super) fn uri(&mut self, text: &'a Text, is_read: bool, place: &mut Place<'_>) -> Parts {
+        place.is_fixed = is_read;
+        let mut uri = self.text(text, place);
+        if !is_read {
+            self.passages.pop();
+        }
+        if !matches!(uri.0[..], [Part::Value(..)]) {
+            uri = uri.escaped(&Escape::Uri);
+        }
+        let scheme = match uri.0.first() {
+            Some(Part::Text(start)) => start.split_once(':').map(|(scheme, _)| scheme),
+            _ => None,
+        };
+        if is_read && !scheme.is_some_and(|scheme| scheme.starts_with(|c: char| c.is_ascii_alphabetic())) {
+            let help = "start it with one, as in `notes://{id}`, so that a caller cannot choose what is read";
+            self.report.add(Code::InvalidValue, &text.span, "this URI has no literal scheme").help(help);
+        } else if has_inner_values(&uri) && has_dot_segment(text) {
+            self.report
+                .add(Code::InvalidValue, &text.span, "a URI with values cannot have a `.` or `..` segment")
+                .help("write the path in full");
+        }
+        uri
+    }
+}

@@ -1,0 +1,166 @@
+//! The tools: scanned, saved and declared, and the YAML's wording for them.
+
+use super::Resolver;
+use super::text::Place;
+use crate::check::lints::unknown_tool_entry;
+use crate::diagnostic::Code;
+use crate::model::{Param, Parts, Test, Tool, Wording};
+use crate::read::{Entry, Span, ToolSpec};
+use crate::render::sections::PASS_THROUGH;
+
+impl<'a> Resolver<'a, '_> {
+    pub(super) fn gather_tools(&mut self) {
+        self.report.entry = None;
+        for found in &self.package.tools {
+            let name = &found.tool.name;
+            let twins = self.tool_places.get(name).map(|_| self.builds_with(name));
+            // rmcp would silently serve the last of them.
+            if let Some(twins) = twins {
+                let problem =
+                    self.report.add(Code::DuplicateTool, &found.span, format!("two tools are called `{name}`"));
+                problem.help("rename one; if they belong to two servers, choose one with `scan.types`").when =
+                    twins.and(found.tool.cfg.clone());
+            }
+            self.add_tool(found.tool.clone(), &found.span);
+        }
+        for spec in self.spec.tools.iter().filter(|spec| spec.declared) {
+            if !self.tool_places.contains_key(&spec.name.value) {
+                let param =
+                    |name: &str| Param { name: name.to_owned(), json_type: None, required: false, values: Vec::new() };
+                let params = spec.params.iter().map(|(name, _)| param(name)).collect();
+                self.add_tool(Tool { name: spec.name.value.clone(), params, ..Tool::default() }, &spec.name.span);
+            }
+        }
+    }
+
+    fn add_tool(&mut self, tool: Tool, span: &Span) {
+        self.tool_places.entry(tool.name.clone()).or_default().push(self.server.tools.len());
+        self.server.tools.push(tool);
+        self.tool_spans.push(span.clone());
+    }
+
+    /// The builds that have the tool.
+    pub(super) fn builds_with(&self, name: &str) -> Test {
+        let Some(places) = self.tool_places.get(name) else { return Test::ALWAYS };
+        places.iter().fold(Test::NEVER, |any, &place| any.or(self.server.tools[place].cfg.clone()))
+    }
+
+    /// One of the server's tools, or another server's as `server/tool`.
+    pub(super) fn find_tool(&self, name: &str) -> Option<&Tool> {
+        if let Some(places) = self.tool_places.get(name) {
+            return places.first().map(|&place| &self.server.tools[place]);
+        }
+        let (server, name) = name.split_once('/')?;
+        let (_, tools) = self.package.servers.iter().find(|(known, _)| known == server)?;
+        tools.as_ref()?.iter().find(|tool| tool.name == name)
+    }
+
+    /// The name, hints and parameters of a tool that must exist.
+    pub(super) fn tool(&mut self, name: &str, span: &dyn Fn() -> Span) -> Option<Tool> {
+        if let Some(Tool { name, params, params_are_complete, .. }) = self.find_tool(name) {
+            return Some(Tool {
+                name: name.clone(),
+                params: params.clone(),
+                params_are_complete: *params_are_complete,
+                ..Tool::default()
+            });
+        }
+        self.report.fail();
+        let servers = &self.package.servers;
+        match name.split_once('/') {
+            _ if self.package.scan_failed || self.is_unread("tools") || self.is_unread("servers") => {}
+            Some((server, tool)) => match servers.iter().find(|(known, _)| known == server) {
+                Some((_, None)) => {}
+                Some((_, Some(tools))) => {
+                    let (message, mut known) = (
+                        format!("server `{server}` has no tool `{tool}`"),
+                        tools.iter().map(|tool| tool.name.as_str()),
+                    );
+                    self.report.unknown(
+                        Code::UnknownTool,
+                        &span(),
+                        message,
+                        (tool, &mut known),
+                        "run `cargo prompts sync` again",
+                    );
+                }
+                None => {
+                    let (message, mut known) =
+                        (format!("there is no server `{server}`"), servers.iter().map(|(name, _)| name.as_str()));
+                    self.report.unknown(
+                        Code::UnknownTool,
+                        &span(),
+                        message,
+                        (server, &mut known),
+                        "add it under `servers`",
+                    );
+                }
+            },
+            None => {
+                let mut known = self.server.tools.iter().map(|tool| tool.name.as_str());
+                let otherwise =
+                    format!("declare a tool that the scan cannot see: `tools: {{ {name}: {{ declared: true }} }}`");
+                self.report.unknown(
+                    Code::UnknownTool,
+                    &span(),
+                    format!("there is no tool `{name}`"),
+                    (name, &mut known),
+                    &otherwise,
+                );
+            }
+        }
+        None
+    }
+
+    pub(super) fn tool_wording(&mut self) {
+        let trigger = self.server.trigger.as_ref().map(|trigger| trigger.tool.clone());
+        for tool in &mut self.server.tools {
+            let is_linted = self.levels.of(Code::OverBudget, Some(&Entry::Tool(tool.name.as_str().into()))).is_some();
+            tool.wording.budget = is_linted.then_some(self.spec.budgets.description);
+            if trigger.as_ref() == Some(&tool.name) {
+                tool.wording.appendix.text(PASS_THROUGH);
+            }
+        }
+        for spec in &self.spec.tools {
+            self.report.entry = Some(Entry::Tool(spec.name.value.as_str().into()));
+            let Some(places) = self.tool_places.get(&spec.name.value).cloned() else {
+                if !self.package.scan_failed {
+                    unknown_tool_entry::report(&spec.name, &self.server.tools, self.report);
+                }
+                continue;
+            };
+            let wording = self.wording(spec, self.server.tools[places[0]].clone());
+            for place in places {
+                self.server.tools[place].wording = wording.clone();
+            }
+        }
+    }
+
+    fn wording(&mut self, spec: &'a ToolSpec, tool: Tool) -> Wording {
+        let place = &mut Place { guard: self.builds_with(&tool.name), ..Place::default() };
+        let mut appendix = if spec.description.is_some() { Parts::default() } else { tool.wording.appendix.clone() };
+        for (index, example) in spec.examples.iter().flatten().enumerate() {
+            if index == 0 {
+                appendix.text(if appendix.0.is_empty() { "Examples:" } else { "\n\nExamples:" });
+            }
+            let mut example = self.text(example, place);
+            if let Some(crate::model::Part::Text(last)) = example.0.last_mut() {
+                last.truncate(last.trim_end_matches('\n').len());
+            }
+            appendix.text("\n- ").append(example);
+        }
+        let mut params = Vec::new();
+        for (name, text) in &spec.params {
+            self.check_param(&tool, name, &|| name.span.clone());
+            params.push((name.value.clone(), self.text(text, place)));
+        }
+        Wording {
+            title: spec.title.as_ref().map(|text| self.text(text, place)),
+            description: spec.description.as_ref().map(|text| self.text(text, place)),
+            appendix,
+            params,
+            read_only: spec.read_only,
+            budget: tool.wording.budget,
+        }
+    }
+}

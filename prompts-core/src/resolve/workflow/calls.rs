@@ -1,0 +1,185 @@
+//! One call, held to the parameters of each tool that it may use.
+
+use super::super::Resolver;
+use super::super::text::Place;
+use super::Progress;
+use crate::diagnostic::Code;
+use crate::model::{Call, Escape, Input, JsonType, Part, Slot, Test, Tool};
+use crate::read::{CallSpec, InputSpec, Span, StepSpec, Text};
+use crate::render::escape::escaped;
+
+/// What is known of a value before any call.
+#[derive(Default)]
+struct Known {
+    json_type: Option<JsonType>,
+    is_null: bool,
+    /// The strings that it can be, if they are few.
+    values: Vec<String>,
+    /// The optional argument that it is.
+    optional: Option<usize>,
+}
+
+impl<'a> Resolver<'a, '_> {
+    pub(super) fn call(
+        &mut self,
+        spec: &'a CallSpec,
+        step: &StepSpec,
+        when: &Test,
+        is_undo: bool,
+        progress: &mut Progress<'_>,
+    ) -> Call {
+        let mut call = Call { tools: Vec::new(), with: Vec::new() };
+        let mut tools = Vec::new();
+        for name in &spec.tools {
+            let is_own = self.tool_places.contains_key(&name.value);
+            call.tools.push((Self::tool_test(name, is_own), name.value.clone()));
+            let Some(tool) = self.tool(name, &|| name.span.clone()) else { continue };
+            if progress.is_tool && !is_own {
+                let help = "a server runs only its own tools; remove `tool` from `as`, and the model makes the calls";
+                self.report
+                    .add(Code::InvalidStep, &name.span, format!("`{name}` belongs to another server"))
+                    .help(help);
+            }
+            tools.push((name, tool));
+        }
+        // A misspelt parameter is not also a missing one.
+        let mut all_are_known = true;
+        for (name, value) in &spec.with {
+            let (mut input, known) = self.input(value, progress);
+            for (_, tool) in &tools {
+                all_are_known &= self.check_param(tool, name, &|| name.span.clone());
+                self.check_fit(tool, name, value, &known, when, progress);
+            }
+            if let Input::Ask { key, json_type, .. } = &mut input {
+                let owner = step.id.as_ref().or(spec.tools.first()).map_or("", |owner| owner);
+                *key = format!("{owner}_{name}");
+                *json_type = tools.first().and_then(|(_, tool)| tool.param(name)?.json_type);
+                if is_undo {
+                    let help = "use a literal, an argument or the step's result";
+                    self.report
+                        .add(Code::InvalidStep, &name.span, "an `undo` cannot `ask`: it may run when nobody can answer")
+                        .help(help);
+                }
+            }
+            call.with.push((name.value.clone(), input));
+        }
+        for (name, tool) in tools.iter().filter(|_| all_are_known) {
+            for param in tool
+                .params
+                .iter()
+                .filter(|param| param.required && !call.with.iter().any(|(given, _)| *given == param.name))
+            {
+                let (message, param) =
+                    (format!("tool `{}` needs the parameter `{}`", tool.name, param.name), &param.name);
+                let help = format!("add it to `with`; `{param}: {{ ask: … }}` leaves it to the model");
+                self.report.add(Code::MissingParam, &name.span, message).help(help);
+            }
+        }
+        call
+    }
+
+    fn input(&mut self, spec: &'a InputSpec, progress: &mut Progress<'_>) -> (Input, Known) {
+        let of_type = |json_type| Known { json_type: Some(json_type), ..Known::default() };
+        match spec {
+            InputSpec::Unreadable => (Input::List(Vec::new()), Known::default()),
+            InputSpec::Literal { json, json_type, .. } => (
+                Input::Json(json.clone()),
+                Known { json_type: *json_type, is_null: json_type.is_none(), ..Known::default() },
+            ),
+            InputSpec::Ask(question) => {
+                let question = self.text(question, &mut progress.place());
+                (Input::Ask { key: String::new(), question, json_type: None }, Known::default())
+            }
+            InputSpec::List(_, items) => {
+                let items = items.iter().map(|item| match item {
+                    InputSpec::Ask(question) => {
+                        self.report
+                            .add(Code::InvalidStep, &question.span, "`ask` inside a list")
+                            .help("ask for the whole parameter");
+                        Input::List(Vec::new())
+                    }
+                    item => self.input(item, progress).0,
+                });
+                (Input::List(items.collect()), of_type(JsonType::Array))
+            }
+            InputSpec::Text(text) => {
+                let parts = self.text(text, &mut Place { is_fixed: true, ..progress.place() });
+                let known = match &parts.0[..] {
+                    // After a mistake in a tag, the text says nothing of what was meant.
+                    _ if text.contains('{')
+                        && self.report.entry.as_ref().is_some_and(|entry| self.report.has_failed(entry))
+                        && parts.as_text().is_some() =>
+                    {
+                        Known::default()
+                    }
+                    [] | [Part::Text(_)] => {
+                        let text = parts.as_text().unwrap_or_default().to_owned();
+                        return (
+                            Input::Json(escaped(&text, &Escape::Json)),
+                            Known { values: vec![text], ..of_type(JsonType::String) },
+                        );
+                    }
+                    [Part::Value(Slot::Step { .. }, _)] => Known::default(),
+                    [Part::Value(Slot::Argument(index), _)] => {
+                        let argument = &progress.signature.arguments[*index];
+                        let optional = (!argument.required && argument.default.is_none()).then_some(*index);
+                        Known { values: argument.values.clone(), optional, ..of_type(argument.kind.into()) }
+                    }
+                    _ => of_type(JsonType::String),
+                };
+                (Input::Text(parts), known)
+            }
+        }
+    }
+
+    fn check_fit(
+        &mut self,
+        tool: &Tool,
+        name: &Text,
+        spec: &InputSpec,
+        known: &Known,
+        when: &Test,
+        progress: &Progress<'_>,
+    ) {
+        let Some(param) = tool.param(name) else { return };
+        let span: &Span = match spec {
+            InputSpec::Literal { span, .. } | InputSpec::List(span, _) => span,
+            InputSpec::Text(text) | InputSpec::Ask(text) => &text.span,
+            InputSpec::Unreadable => return,
+        };
+        let subject = format!("parameter `{name}` of `{}`", tool.name);
+        let is_guarded = |index| when.slot() == Some(&Slot::Argument(index));
+        match (param.json_type, known.json_type) {
+            (Some(_), _) if known.is_null && param.required => {
+                self.report.add(Code::InvalidValue, span, format!("{subject} cannot be null")).help("give it a value");
+            }
+            (Some(wanted), Some(given)) if !wanted.accepts(given) => {
+                let help = match (spec, wanted) {
+                    (InputSpec::Text(text), _) if text.contains('{') => {
+                        "a value that is exactly one tag has that argument's `type`; any other text is a string"
+                    }
+                    (InputSpec::Literal { .. }, JsonType::String) => "put the value in quotes",
+                    (_, JsonType::Object) => "write an object as `{ value: { … } }`",
+                    (_, JsonType::Array) => "write a list in `[ ]`",
+                    _ => "write a value of that type, without quotes",
+                };
+                let message = format!("{subject} has the type {}, not {}", wanted.name(), given.name());
+                self.report.add(Code::InvalidValue, span, message).help(help);
+            }
+            _ => {}
+        }
+        if let Some(value) = known.values.iter().find(|value| !param.values.is_empty() && !param.values.contains(value))
+        {
+            let (message, mut values) =
+                (format!("{subject} does not take \"{value}\""), param.values.iter().map(String::as_str));
+            self.report.unknown(Code::InvalidValue, span, message, (value, &mut values), "");
+        }
+        if let Some(index) = known.optional.filter(|&index| param.required && !is_guarded(index)) {
+            let argument = &progress.signature.arguments[index].name;
+            let help = format!("give `{argument}` a default, or add `when: {argument}` to the step");
+            self.report
+                .add(Code::MissingParam, span, format!("{subject} is required, but `{argument}` may be absent"))
+                .help(help);
+        }
+    }
+}
