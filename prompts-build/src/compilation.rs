@@ -1,0 +1,102 @@
+//! The one way through: read, scan, resolve, check.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use prompts_core::check::lints::outside_package;
+use prompts_core::diagnostic::{Problem, Report};
+use prompts_core::model::Model;
+use prompts_core::read::{self, Files, Span, Spec};
+use prompts_core::resolve::Package;
+
+use crate::manifest::Manifest;
+use crate::scan;
+
+#[derive(Clone, Default)]
+pub struct Request {
+    pub manifest: Option<Manifest>,
+    /// Without one, only the text in the source is checked.
+    pub file: Option<PathBuf>,
+    pub allows_globs: bool,
+    /// The server types to take, in place of `scan.types`.
+    pub types: Vec<String>,
+    /// The file that calls the macro. An example or a test brings its own tools.
+    pub caller: Option<PathBuf>,
+    /// Diagnostics name files relative to this folder.
+    pub shown_from: PathBuf,
+}
+
+pub struct Compilation {
+    pub spec: Spec,
+    pub package: Package,
+    pub model: Model,
+    /// In source order.
+    pub problems: Vec<Problem>,
+    /// Every file and folder that was looked for.
+    pub inputs: Vec<PathBuf>,
+    /// The types that are servers with tools.
+    pub servers: Vec<String>,
+    /// The templates that have an error.
+    pub failed: HashSet<String>,
+    /// Tells this file's items from another's, and stays the same through edits.
+    pub identity: u64,
+    /// The name under which generated code reaches `include-prompts`.
+    pub runtime_crate: String,
+}
+
+impl Request {
+    pub fn run(&self) -> Compilation {
+        let mut report = Report::default();
+        let mut files = Files::shown_from(&self.shown_from);
+        files.allows_globs = self.allows_globs;
+        let spec = match &self.file {
+            Some(file) => read::read(file, &Span::default(), None, &mut files, &mut report),
+            None => Some(Spec::default()),
+        };
+        let (is_readable, spec) = (spec.is_some(), spec.unwrap_or_default());
+        let (package, servers) =
+            if is_readable { scan::scan(self, &spec, &mut files, &mut report) } else { Default::default() };
+        if let (Some(manifest), Some(file)) =
+            (self.manifest.as_ref().filter(|manifest| manifest.can_publish && is_readable), &self.file)
+        {
+            for (input, span) in [(file.clone(), spec.span.clone())].iter().chain(&files.named) {
+                outside_package::check(&manifest.folder, input, &files.show(input), span, &mut report);
+            }
+        }
+        let model = prompts_core::compile(&spec, &package, &mut report);
+
+        let file = self.file.as_deref().unwrap_or(Path::new(""));
+        let inside = self.manifest.as_ref().and_then(|manifest| file.strip_prefix(&manifest.workspace).ok());
+        let name =
+            inside.map(Path::as_os_str).or(file.file_name()).unwrap_or_default().to_string_lossy().replace('\\', "/");
+        let identity = fingerprint(&format!("{}/{name}", package.name));
+        let mut inputs = files.inputs;
+        inputs.extend(self.manifest.iter().map(|manifest| manifest.folder.join("Cargo.toml")));
+        inputs.sort();
+        inputs.dedup();
+        let runtime_crate =
+            self.manifest.as_ref().map_or("include_prompts", |manifest| &manifest.runtime_crate).to_owned();
+        let failed = spec
+            .templates
+            .iter()
+            .filter(|template| report.has_failed(&template.entry()))
+            .map(|template| template.name.value.clone())
+            .collect();
+        Compilation {
+            problems: report.finish(&spec),
+            spec,
+            package,
+            model,
+            inputs,
+            servers,
+            failed,
+            identity,
+            runtime_crate,
+        }
+    }
+}
+
+/// FNV-1a, which unlike the standard hasher is the same in every toolchain.
+pub fn fingerprint(text: &str) -> u64 {
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}

@@ -1,0 +1,96 @@
+//! The embedded text: vars at their defaults, and tools as far as `cfg` decides them.
+
+use std::collections::HashMap;
+
+use prompts_core::model::{Part, Parts, Server, Slot, Test};
+use prompts_core::render::{Scene, Value, escape, sections};
+
+/// A table cell is written out for each setting of the options in it, up to this many.
+const CELL_OPTIONS: usize = 8;
+
+pub struct Embedder<'a> {
+    server: &'a Server,
+    builds_with: HashMap<&'a str, Test>,
+}
+
+impl<'a> Embedder<'a> {
+    pub fn new(server: &'a Server) -> Self {
+        let mut builds_with = HashMap::new();
+        for tool in &server.tools {
+            let builds = builds_with.entry(tool.name.as_str()).or_insert(Test::NEVER);
+            *builds = std::mem::take(builds).or(tool.cfg.clone());
+        }
+        Self { server, builds_with }
+    }
+
+    fn scene(&self) -> Scene<'a> {
+        Scene::new(self.server, &self.server.tools)
+    }
+
+    /// For doc comments.
+    pub fn plain(&self, parts: &Parts) -> String {
+        self.scene().text(parts)
+    }
+
+    /// Leaves only text, arguments, loops, and conditions on arguments and `cfg`.
+    pub fn embed(&self, parts: &Parts) -> Parts {
+        let mut out = Parts::default();
+        for part in &parts.0 {
+            match part {
+                Part::Text(text) => out.text(text),
+                Part::Value(Slot::Var { default, .. }, escape) => {
+                    let mut text = String::new();
+                    default.as_deref().map_or(Value::Absent, Value::Text).push(escape, &mut text);
+                    out.text(&text)
+                }
+                Part::Value(Slot::Step { .. }, _) => continue,
+                Part::Value(..) => out.push(part.clone()),
+                Part::If(test, then, otherwise) => {
+                    out.push(Part::If(self.test(test), self.embed(then), self.embed(otherwise)))
+                }
+                Part::Each(list, body) => out.push(Part::Each(*list, self.embed(body))),
+                Part::Section(section) => {
+                    out.append(self.embed(&sections::write(*section, self.server, &self.server.tools)))
+                }
+                Part::Cell(body) => out.append(self.cell(&self.embed(body), &mut Vec::new())),
+            };
+        }
+        out
+    }
+
+    fn test(&self, test: &Test) -> Test {
+        test.map(&mut |test| match (test, test.slot()) {
+            (Test::Tool(name), _) => self.builds_with.get(name.as_str()).cloned().unwrap_or(Test::NEVER),
+            (_, Some(Slot::Var { .. } | Slot::Step { .. })) => self.scene().holds(test).into(),
+            _ => test.clone(),
+        })
+    }
+
+    /// Where the first sentence ends depends on the branches taken, so each case is worked out.
+    fn cell(&self, body: &Parts, decided: &mut Vec<(String, bool)>) -> Parts {
+        let mut open = None;
+        body.mentions(&mut |part| {
+            let Part::If(test, ..) = part else { return false };
+            test.mentions(&mut |test| {
+                if let Test::Flag(flag) = test
+                    && !decided.iter().any(|(known, _)| known == flag)
+                {
+                    open = Some(flag.clone());
+                }
+                open.is_some()
+            })
+        });
+        let Some(flag) = open.filter(|_| decided.len() < CELL_OPTIONS) else {
+            let flags: Vec<_> = decided.iter().map(|(flag, is_set)| (flag.as_str(), *is_set)).collect();
+            let text = Scene { flags: Some(&flags), ..self.scene() }.text(body);
+            return escape::cell(escape::first_sentence(&text)).as_str().into();
+        };
+        let [set, unset] = [true, false].map(|is_set| {
+            decided.push((flag.clone(), is_set));
+            let cell = self.cell(body, decided);
+            decided.pop();
+            cell
+        });
+        if set == unset { set } else { Parts(vec![Part::If(Test::Flag(flag), set, unset)]) }
+    }
+}

@@ -1,0 +1,36 @@
+//! Compiles `prompts.yaml` from a build script.
+//!
+//! [`include_prompts!`](https://docs.rs/include-prompts) does the same work by itself. Use a build
+//! script when `import` has a glob, or to read the generated code in `OUT_DIR`.
+//!
+//! ```no_run
+//! // In `main` of build.rs:
+//! prompts_build::compile("prompts.yaml")?;
+//! # Ok::<(), prompts_build::Error>(())
+//! ```
+//!
+//! The crate then calls `include_prompts!()` as it would without the script.
+
+#[cfg(feature = "build-script")]
+mod build_script;
+#[allow(missing_docs)]
+mod compilation;
+mod expansion;
+mod generate;
+#[allow(missing_docs)]
+mod manifest;
+mod scan;
+
+#[cfg(feature = "build-script")]
+pub use build_script::{Builder, Error, compile};
+
+/// For the macro and `cargo prompts`, which are pinned to this exact version.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::compilation::{Compilation, Request};
+    pub use crate::expansion::expand;
+    #[cfg(feature = "build-script")]
+    pub use crate::generate::pretty;
+    pub use crate::generate::{flags, tables};
+    pub use crate::manifest::Manifest;
+}

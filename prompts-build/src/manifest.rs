@@ -1,0 +1,135 @@
+//! What `Cargo.toml` says of a package.
+
+use std::path::{Path, PathBuf};
+
+use toml::de::DeValue;
+
+const RUNTIME: &str = "include-prompts";
+
+#[derive(Clone)]
+pub struct Manifest {
+    pub folder: PathBuf,
+    /// The package's own folder if it is in no workspace.
+    pub workspace: PathBuf,
+    pub name: String,
+    pub version: String,
+    pub description: String,
+    pub can_publish: bool,
+    pub has_build_script: bool,
+    /// Each feature, with what it turns on.
+    pub features: Vec<(String, Vec<String>)>,
+    /// The library's name and root file.
+    pub lib: Option<(String, PathBuf)>,
+    pub bins: Vec<PathBuf>,
+    /// The name under which the package's code reaches `include-prompts`.
+    pub runtime_crate: String,
+}
+
+fn get<'a>(value: &'a DeValue<'a>, path: &[&str]) -> Option<&'a DeValue<'a>> {
+    path.iter().try_fold(value, |value, key| Some(value.get(*key)?.get_ref()))
+}
+
+fn entries<'a>(value: Option<&'a DeValue<'a>>) -> impl Iterator<Item = (&'a str, &'a DeValue<'a>)> {
+    value.and_then(DeValue::as_table).into_iter().flatten().map(|(key, value)| (&**key.get_ref(), value.get_ref()))
+}
+
+fn items<'a>(value: Option<&'a DeValue<'a>>) -> impl Iterator<Item = &'a DeValue<'a>> {
+    value.and_then(DeValue::as_array).into_iter().flat_map(|items| items.iter()).map(toml::Spanned::get_ref)
+}
+
+fn parse(text: &str) -> Result<DeValue<'_>, toml::de::Error> {
+    Ok(DeValue::Table(toml::de::DeTable::parse(text)?.into_inner()))
+}
+
+impl Manifest {
+    pub fn read(folder: &Path) -> Result<Self, String> {
+        let path = folder.join("Cargo.toml");
+        let cannot = |error: &dyn std::fmt::Display| format!("cannot read {}: {error}", path.display());
+        let text = std::fs::read_to_string(&path).map_err(|error| cannot(&error))?;
+        let root = parse(&text).map_err(|error| cannot(&error))?;
+        let string = |path: &[&str]| get(&root, path).and_then(DeValue::as_str);
+        let name = string(&["package", "name"]).ok_or_else(|| cannot(&"it has no `[package]`"))?;
+
+        let start = folder.join(string(&["package", "workspace"]).unwrap_or_default());
+        let (workspace, workspace_text) = find_workspace(&start).unwrap_or_else(|| (folder.to_owned(), String::new()));
+        let workspace_root = parse(&workspace_text).map_err(|error| cannot(&error))?;
+        let inherited = |key: &str| match get(&root, &["package", key]) {
+            Some(value) if value.is_table() => get(&workspace_root, &["workspace", "package", key]),
+            value => value,
+        };
+        let is_refused = |publish: &DeValue<'_>| {
+            publish.as_bool() == Some(false) || publish.as_array().is_some_and(|to| to.is_empty())
+        };
+
+        let lib = folder.join(string(&["lib", "path"]).unwrap_or("src/lib.rs"));
+        let lib_name = string(&["lib", "name"]).unwrap_or(name).replace('-', "_");
+        let mut bins: Vec<_> =
+            items(get(&root, &["bin"])).filter_map(|bin| Some(folder.join(get(bin, &["path"])?.as_str()?))).collect();
+        bins.push(folder.join("src/main.rs"));
+        let mut found: Vec<_> =
+            folder.join("src/bin").read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        found.sort();
+        bins.extend(found.into_iter().map(|path| if path.is_dir() { path.join("main.rs") } else { path }));
+        bins.retain(|path| path.extension().is_some_and(|end| end == "rs") && path.is_file());
+
+        Ok(Self {
+            name: name.to_owned(),
+            version: inherited("version").and_then(DeValue::as_str).unwrap_or("0.0.0").to_owned(),
+            description: inherited("description").and_then(DeValue::as_str).unwrap_or_default().to_owned(),
+            can_publish: inherited("version").is_some() && !inherited("publish").is_some_and(is_refused),
+            has_build_script: folder.join(string(&["package", "build"]).unwrap_or("build.rs")).is_file(),
+            features: features(&root),
+            lib: lib.is_file().then_some((lib_name, lib)),
+            bins,
+            runtime_crate: runtime_crate(&root, &workspace_root).unwrap_or(RUNTIME).replace('-', "_"),
+            folder: folder.to_owned(),
+            workspace,
+        })
+    }
+
+    /// The `prompts.yaml` that a bare `include_prompts!()` reads.
+    pub fn default_file(&self) -> Option<PathBuf> {
+        [&self.folder, &self.workspace].into_iter().map(|folder| folder.join("prompts.yaml")).find(|path| path.exists())
+    }
+}
+
+fn find_workspace(start: &Path) -> Option<(PathBuf, String)> {
+    start.ancestors().find_map(|folder| {
+        let text = std::fs::read_to_string(folder.join("Cargo.toml")).ok()?;
+        let is_root = text.contains("workspace") && parse(&text).is_ok_and(|root| root.get("workspace").is_some());
+        is_root.then(|| (folder.to_owned(), text))
+    })
+}
+
+/// The entries of the table `kind`, for every target.
+fn dependencies<'a>(root: &'a DeValue<'a>, kind: &'a str) -> impl Iterator<Item = (&'a str, &'a DeValue<'a>)> {
+    let sections = std::iter::once(root).chain(entries(get(root, &["target"])).map(|(_, target)| target));
+    sections.flat_map(move |section| entries(get(section, &[kind])))
+}
+
+/// The key of the dependency on `include-prompts`, if it is renamed.
+fn runtime_crate<'a>(root: &'a DeValue<'a>, workspace: &DeValue<'_>) -> Option<&'a str> {
+    let mut all = dependencies(root, "dependencies").chain(dependencies(root, "dev-dependencies"));
+    all.find_map(|(name, dependency)| {
+        let inherited = || {
+            get(dependency, &["workspace"])
+                .and_then(|_| get(workspace, &["workspace", "dependencies", name, "package"])?.as_str())
+        };
+        (get(dependency, &["package"]).and_then(DeValue::as_str).or_else(inherited)? == RUNTIME).then_some(name)
+    })
+}
+
+fn features(root: &DeValue<'_>) -> Vec<(String, Vec<String>)> {
+    let enables = |list| items(Some(list)).filter_map(DeValue::as_str).map(str::to_owned).collect();
+    let mut features: Vec<(String, Vec<String>)> =
+        entries(get(root, &["features"])).map(|(name, list)| (name.to_owned(), enables(list))).collect();
+    // An optional dependency is a feature too, unless some feature names it with `dep:`.
+    for (name, dependency) in dependencies(root, "dependencies") {
+        let is_taken =
+            features.iter().any(|(feature, enables)| feature == name || enables.contains(&format!("dep:{name}")));
+        if get(dependency, &["optional"]).and_then(DeValue::as_bool) == Some(true) && !is_taken {
+            features.push((name.to_owned(), Vec::new()));
+        }
+    }
+    features
+}

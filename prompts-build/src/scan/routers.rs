@@ -1,0 +1,197 @@
+//! The impls that make a server: its routers and its `ServerHandler`.
+
+use prompts_core::diagnostic::{Code, Report};
+use prompts_core::model::{Test, Tool};
+use prompts_core::read::Text;
+use prompts_core::resolve::FoundTool;
+use syn::Meta;
+use syn::ext::IdentExt;
+
+use super::attributes::{self, option};
+use super::modules::Module;
+use super::outline::{self, Item, Lexer};
+use super::params;
+use super::strings::{Piece, Strings};
+
+/// All that the source says of one type.
+#[derive(Default)]
+pub struct ServerType {
+    pub name: String,
+    pub is_handler: bool,
+    pub tools: Vec<FoundTool>,
+    pub prompts: Vec<Text>,
+    /// Empty if it has some that only the running program knows.
+    pub instructions: Option<Text>,
+}
+
+/// The types in the modules that `is_wanted` accepts. `None` after an error.
+pub fn server_types(
+    strings: &mut Strings<'_>,
+    is_wanted: &dyn Fn(&Module) -> bool,
+    report: &mut Report,
+) -> Option<Vec<ServerType>> {
+    let (mut types, mut is_sound) = (Vec::<ServerType>::new(), true);
+    for (index, module) in strings.modules.all.iter().enumerate().filter(|(_, module)| is_wanted(module)) {
+        for item in module.items.iter().filter(|item| item.keyword == "impl") {
+            let Some(body) = item.body.clone() else { continue };
+            let head = module.text(item.range.start..body.start);
+            if !head.contains("_router") && !head.contains("ServerHandler") {
+                continue;
+            }
+            let Ok((head, offset)) = module.parse::<syn::ItemImpl>(item.range.start..body.start, "}") else { continue };
+            let cfg = module.cfg.clone().and(attributes::cfg(&head.attrs));
+            let Some((name, _)) = params::head(&head.self_ty).filter(|_| cfg != Test::NEVER) else { continue };
+            let place = types.iter().position(|known| known.name == name).unwrap_or_else(|| {
+                types.push(ServerType { name, ..ServerType::default() });
+                types.len() - 1
+            });
+            let server = &mut types[place];
+            if head
+                .trait_
+                .as_ref()
+                .and_then(|(path, _)| path.segments.last())
+                .is_some_and(|last| last.ident == "ServerHandler")
+            {
+                server.is_handler = true;
+                server.instructions = instructions(strings, &head, Piece { module: index, offset }, item);
+            }
+            for (when, router) in attributes::conditional(&head.attrs) {
+                let kind = match attributes::name(&router).as_str() {
+                    "tool_router" => "tool",
+                    "prompt_router" => "prompt",
+                    _ => continue,
+                };
+                server.is_handler |=
+                    option(&attributes::options(&router).unwrap_or_default(), "server_handler").is_some();
+                for method in outline::items(&module.source.text, body.clone()) {
+                    is_sound &=
+                        route(strings, index, &method, kind, cfg.clone().and(when.clone()), server, report).is_some();
+                }
+            }
+        }
+    }
+    is_sound.then_some(types)
+}
+
+/// Adds `item` to the server if it has the attribute `kind`. `None` if it cannot be read.
+fn route(
+    strings: &mut Strings<'_>,
+    module: usize,
+    item: &Item,
+    kind: &str,
+    cfg: Test,
+    server: &mut ServerType,
+    report: &mut Report,
+) -> Option<()> {
+    let source = &strings.modules.all[module];
+    let Some(body) = item
+        .body
+        .as_ref()
+        .filter(|_| item.keyword == "fn" && source.text(item.range.start..item.attributes_end).contains(kind))
+    else {
+        return Some(());
+    };
+    let parsed = source
+        .parse::<syn::ImplItemFn>(item.range.start..body.start, "}")
+        .map_err(|error| error.to_string())
+        .and_then(|(method, offset)| {
+            let attribute = method.attrs.iter().find(|attribute| attributes::name(&attribute.meta) == kind);
+            let options = attribute
+                .map(|attribute| attributes::options(&attribute.meta).ok_or("its options are not `name = value` pairs"))
+                .transpose()?;
+            Ok((method, offset, options))
+        });
+    let (method, piece, options) = match parsed {
+        Ok((method, offset, Some(options))) => (method, Piece { module, offset }, options),
+        Ok(_) => return Some(()),
+        Err(error) => {
+            let start = body.start - source.text(item.range.start..body.start).trim_start().len();
+            let message = format!("cannot read the {kind} `{}`: {error}", item.name);
+            report.add(Code::InvalidValue, &source.span(start..body.start), message).help("mend the Rust syntax");
+            return None;
+        }
+    };
+    let named = option(&options, "name").and_then(attributes::value).and_then(|name| strings.evaluate(name, piece));
+    let name = named.unwrap_or_else(|| {
+        Text::derived(method.sig.ident.unraw().to_string(), &strings.span(piece, method.sig.ident.span()))
+    });
+    match (kind, cfg.and(attributes::cfg(&method.attrs))) {
+        (_, cfg) if cfg == Test::NEVER => {}
+        ("tool", cfg) => server.tools.push(tool(strings, name, cfg, &method, &options, piece)),
+        _ => server.prompts.push(name),
+    }
+    Some(())
+}
+
+fn tool(
+    strings: &mut Strings<'_>,
+    name: Text,
+    cfg: Test,
+    method: &syn::ImplItemFn,
+    options: &[Meta],
+    piece: Piece,
+) -> FoundTool {
+    let description = match option(options, "description").and_then(attributes::value) {
+        Some(expr) => strings.evaluate(expr, piece),
+        None => strings.docs(&method.attrs, piece),
+    };
+    let hints = option(options, "annotations").and_then(attributes::options).unwrap_or_default();
+    let hint = |name| option(&hints, name).and_then(attributes::boolean);
+    let parameters = method.sig.inputs.iter().find_map(|input| match input {
+        syn::FnArg::Typed(input) => params::head(&input.ty).filter(|(name, _)| name == "Parameters"),
+        syn::FnArg::Receiver(_) => None,
+    });
+    let (params, params_are_complete) = match parameters {
+        _ if option(options, "input_schema").is_some() => (Vec::new(), false),
+        Some((_, Some(inner))) => params::params(strings.modules, piece.module, inner),
+        _ => (Vec::new(), true),
+    };
+    let tool = Tool {
+        name: name.value,
+        cfg,
+        description: description.as_ref().map(|text| text.value.clone()),
+        has_hints: hints.iter().any(|hint| attributes::name(hint).ends_with("_hint")),
+        read_only: hint("read_only_hint"),
+        destructive: hint("destructive_hint"),
+        params,
+        params_are_complete,
+        ..Tool::default()
+    };
+    FoundTool { tool, span: name.span, description }
+}
+
+/// From `#[tool_handler(instructions = …)]`, or from where `get_info` sets them.
+fn instructions(strings: &mut Strings<'_>, head: &syn::ItemImpl, piece: Piece, item: &Item) -> Option<Text> {
+    let module = &strings.modules.all[piece.module];
+    let text = &module.source.text;
+    let Some(get_info) = outline::items(text, item.body.clone()?).into_iter().find(|method| method.name == "get_info")
+    else {
+        let options: Vec<_> =
+            head.attrs.iter().filter_map(|attribute| attributes::options(&attribute.meta)).flatten().collect();
+        return strings.evaluate(attributes::value(option(&options, "instructions")?)?, piece);
+    };
+    let (mut lexer, mut previous, mut found) = (Lexer::new(text, get_info.body?), "", Vec::new());
+    while let Some(token) = lexer.next() {
+        if matches!((previous, token), ("with_instructions", "(") | ("instructions", ":" | "=")) {
+            let range = lexer.expression();
+            let Ok((expr, offset)) = module.parse::<syn::Expr>(range.clone(), "") else { continue };
+            // `let instructions = …` has already been met.
+            match module.text(range.clone()).trim() {
+                "None" => {}
+                source
+                    if !found.is_empty()
+                        && Lexer::new(source, 0..source.len()).any(|word| word == "instructions")
+                        && !source.contains('"') => {}
+                _ => found.push(
+                    strings
+                        .evaluate(&expr, Piece { offset, ..piece })
+                        .unwrap_or_else(|| Text::derived("", &module.span(range))),
+                ),
+            }
+        }
+        previous = token;
+    }
+    // Of several, the program chooses.
+    let last = found.pop()?;
+    Some(if found.is_empty() { last } else { Text::derived("", &last.span) })
+}
