@@ -1,0 +1,47 @@
+//! Where warnings go. Never to stdout, which is a stdio server's wire.
+
+use std::io::Write;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use crate::Diagnostic;
+
+type Handler = Arc<dyn Fn(&Diagnostic) + Send + Sync>;
+
+#[derive(Default)]
+pub struct Reporter(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    handler: Option<Handler>,
+    /// The latest warnings that went to stderr, for a handler that is set after them.
+    missed: Vec<Diagnostic>,
+}
+
+/// A panic in a user's handler must not stop the server, and leaves nothing half written.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Reporter {
+    pub fn set(&self, handler: Handler) {
+        let mut state = lock(&self.0);
+        state.handler = Some(handler.clone());
+        let missed = std::mem::take(&mut state.missed);
+        drop(state);
+        missed.iter().for_each(&*handler);
+    }
+
+    pub fn report(&self, diagnostics: Vec<Diagnostic>) {
+        let handler = lock(&self.0).handler.clone();
+        if let Some(handler) = handler {
+            return diagnostics.iter().for_each(&*handler);
+        }
+        for diagnostic in &diagnostics {
+            // A closed stderr is no reason to stop.
+            let _ = writeln!(std::io::stderr(), "{diagnostic}\n");
+        }
+        if !diagnostics.is_empty() {
+            lock(&self.0).missed = diagnostics;
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! What a client sent, as the values that a template takes. Clients send strings for every type.
+
+use prompts_core::model::{Argument, Constant, Kind, Template};
+use prompts_core::render::Value;
+use rmcp::ErrorData;
+use rmcp::model::JsonObject;
+use serde_json::Value as Json;
+
+pub struct Arguments(Vec<Option<Constant>>);
+
+impl Arguments {
+    /// Arguments that the template lacks are ignored.
+    pub fn read(template: &Template, sent: Option<&JsonObject>) -> Result<Self, ErrorData> {
+        let read = |argument: &Argument| {
+            let value = coerce(argument, sent.and_then(|sent| sent.get(&argument.name)).unwrap_or(&Json::Null));
+            let problem = match value {
+                Some(None) if argument.required => "is missing",
+                Some(value) => return Ok(value),
+                None => "has a wrong value",
+            };
+            let message =
+                format!("argument `{}` of `{}` {problem}: it takes {}", argument.name, template.name, argument.takes());
+            Err(ErrorData::invalid_params(message, None))
+        };
+        template.arguments.iter().map(read).collect::<Result<_, _>>().map(Self)
+    }
+
+    pub fn values(&self) -> Vec<Value<'_>> {
+        self.0.iter().map(|value| value.as_ref().map_or(Value::Absent, Value::from)).collect()
+    }
+}
+
+/// `None` if the value does not fit, `Some(None)` if it counts as absent.
+pub fn coerce(argument: &Argument, sent: &Json) -> Option<Option<Constant>> {
+    let is_list = argument.kind == Kind::List;
+    let takes_blank =
+        argument.allow_empty && (is_list || (argument.kind == Kind::String && argument.values.is_empty()));
+    let value = match sent {
+        Json::Null => return Some(None),
+        Json::String(text) if text.trim().is_empty() && !takes_blank => return Some(None),
+        Json::String(text) if is_list && text.trim_start().starts_with('[') => match serde_json::from_str(text) {
+            Ok(Json::Array(items)) => list(&items)?,
+            _ => argument.parse(text)?,
+        },
+        Json::String(text) => argument.parse(text)?,
+        Json::Array(items) if is_list => list(items)?,
+        Json::Array(_) | Json::Object(_) => return None,
+        // JavaScript and Python clients may write a whole number as `5.0`.
+        Json::Number(number) if argument.kind == Kind::Integer => {
+            argument.parse(number.to_string().trim_end_matches(".0"))?
+        }
+        other => argument.parse(&other.to_string())?,
+    };
+    Some(Some(value).filter(|value| takes_blank || Value::from(value).unless_blank().is_given()))
+}
+
+fn list(items: &[Json]) -> Option<Constant> {
+    let item = |item: &Json| match item {
+        Json::String(text) => Some(text.clone()),
+        Json::Number(_) | Json::Bool(_) => Some(item.to_string()),
+        _ => None,
+    };
+    items.iter().map(item).collect::<Option<_>>().map(Constant::List)
+}

@@ -1,0 +1,54 @@
+//! Messages in rmcp's types.
+
+use rmcp::model::{self, ContentBlock, PromptMessage, Resource, ResourceContents};
+
+use super::Revision;
+use crate::{Content, Message, ResourceBody, Role};
+
+impl From<Message> for PromptMessage {
+    fn from(message: Message) -> Self {
+        let role = if message.role == Role::Assistant { model::Role::Assistant } else { model::Role::User };
+        let link = |uri: String, name: String, title, description, mime_type| {
+            let mut link = Resource::new(uri, name);
+            (link.title, link.description, link.mime_type) = (title, description, mime_type);
+            ContentBlock::resource_link(link)
+        };
+        let content = match message.content {
+            Content::Text(text) => ContentBlock::text(text),
+            Content::Image { data, mime_type } => ContentBlock::image(data, mime_type),
+            Content::Audio { data, mime_type } => ContentBlock::audio(data, mime_type),
+            Content::Resource { uri, mime_type, body: Some(body) } => ContentBlock::resource(match body {
+                ResourceBody::Text(text) => ResourceContents::TextResourceContents { uri, mime_type, text, meta: None },
+                ResourceBody::Blob(blob) => ResourceContents::BlobResourceContents { uri, mime_type, blob, meta: None },
+            }),
+            Content::Resource { uri, mime_type, body: None } => link(uri.clone(), uri, None, None, mime_type),
+            Content::ResourceLink { uri, name, title, description, mime_type } => {
+                link(uri, name, title, description, mime_type)
+            }
+        };
+        Self::new(role, content)
+    }
+}
+
+/// Puts a note in place of content that the client would refuse.
+pub fn for_revision(mut message: Message, revision: Revision) -> PromptMessage {
+    match &message.content {
+        Content::Audio { mime_type, .. } if !revision.since_2025_03 => {
+            message.content = Content::Text(format!(
+                "[Audio of type {mime_type} is left out: this client's protocol revision has no audio.]"
+            ));
+        }
+        Content::ResourceLink { uri, name, title, description, .. } if !revision.since_2025_06 => {
+            let name =
+                Some(title.as_ref().unwrap_or(name)).filter(|name| *name != uri).map(|name| format!(" ({name})"));
+            let description = description.as_ref().map(|description| format!(": {description}"));
+            message.content = Content::Text(format!(
+                "[Resource {uri}{}{}]",
+                name.unwrap_or_default(),
+                description.unwrap_or_default()
+            ));
+        }
+        _ => {}
+    }
+    message.into()
+}
