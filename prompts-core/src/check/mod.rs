@@ -79,7 +79,10 @@ pub fn check(spec: &Spec, package: &Package, resolved: &Resolved<'_>, report: &m
         for view in View::of(passage) {
             let view = &mut view::Linted { view: &view, levels: &subject.levels, report };
             names.check(view);
-            lints::suspicious_brace::check(passage, view);
+            // An error in a tag has said all there is to say of the braces.
+            if !passage.entry.as_ref().is_some_and(|entry| view.report.has_failed(entry)) {
+                lints::suspicious_brace::check(passage, view);
+            }
             lints::check_prose(view);
         }
     }

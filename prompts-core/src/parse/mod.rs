@@ -93,8 +93,7 @@ pub fn quote(text: &str) -> String {
     for Found { tag, body, braces } in find_tags(text, Braces::Single) {
         let stays = match tag {
             Ok(Tag::Name(name)) => !is_plain_name(name) || (braces % 2 == 1 && name != "else"),
-            Ok(_) => false,
-            Err(_) => braces % 2 == 0,
+            _ => false,
         };
         if !stays {
             out.extend([&text[at..body.start], &"{".repeat(braces), &text[body.clone()], &"}".repeat(braces)]);
