@@ -1,0 +1,54 @@
+//! Compile times and sizes.
+
+use std::fs;
+use std::process::Command;
+use std::time::Instant;
+
+use crate::crates::{EDITED, large_server};
+use crate::median;
+use crate::project::Project;
+
+/// `cargo check` after one template changes.
+pub fn edit(project: &Project) {
+    let names = ["rmcp-1000", "askama-1000", "ours-100", "ours-1000", "ours-10000"];
+    let seconds = names.map(|name| {
+        let path = format!("crates/{name}/{}", if name.starts_with("ours") { "prompts.yaml" } else { "src/main.rs" });
+        let original = fs::read_to_string(project.folder.join(&path)).unwrap();
+        project.cargo(&["check", "-p", name]);
+        let edit_and_check = |round: usize| {
+            project.write(&path, &original.replace(EDITED, &"word ".repeat(round)));
+            project.cargo(&["check", "-p", name])
+        };
+        median((1..=3).map(edit_and_check).collect())
+    });
+    for (name, time) in names.iter().zip(seconds) {
+        println!("{name:12} {time:6.2} s CPU  {:.3} of rmcp-1000", time / seconds[0]);
+    }
+}
+
+/// The macro's work on a large server, unoptimised as in a real build.
+pub fn scan(project: &Project) {
+    let ((folder, lines), expand) = (large_server(project), project.binary("expand", false));
+    let run = |_| {
+        let start = Instant::now();
+        let output = Command::new(&expand).env("CARGO_MANIFEST_DIR", project.folder.join(folder)).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stdout).contains("\"Start with field_4.\""));
+        start.elapsed().as_secs_f64()
+    };
+    println!("{lines} lines, 250 tools: {:.3} s", median((0..9).map(run).collect()));
+}
+
+pub fn clean(project: &Project) {
+    let [bare, ours] = ["bare", "ours-10"].map(|name| {
+        let _ = fs::remove_dir_all(project.folder.join("clean"));
+        project.cargo(&["build", "-p", name, "--target-dir", "clean"])
+    });
+    fs::remove_dir_all(project.folder.join("clean")).unwrap();
+    println!("bare {bare:.1} s CPU, ours {ours:.1} s CPU: {:.3}", ours / bare);
+}
+
+pub fn size(project: &Project) {
+    let [bare, rmcp, ours] =
+        ["bare", "rmcp-10", "ours-10"].map(|name| project.binary(name, true).metadata().unwrap().len() as f64);
+    println!("bare {bare} B, rmcp-10 {rmcp} B: {:.3}, ours-10 {ours} B: {:.3}", rmcp / bare, ours / bare);
+}

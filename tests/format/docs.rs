@@ -1,0 +1,113 @@
+//! The examples in the README and under `docs/`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use prompts_build::__private::{Manifest, Request};
+use prompts_core::parse::markdown::Fence;
+
+use crate::support::diagnostics;
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+fn files_below(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let kept =
+        paths.filter(|path| !path.file_name().unwrap().to_str().unwrap().starts_with('.') && !path.ends_with("target"));
+    kept.flat_map(|path| {
+        if path.is_dir() {
+            files_below(&path, extension)
+        } else {
+            Vec::from_iter(path.extension().is_some_and(|end| end == extension).then_some(path))
+        }
+    })
+    .collect()
+}
+
+/// The reference of diagnostics holds mistakes on purpose; `cargo-prompts` tests it.
+fn pages() -> Vec<PathBuf> {
+    let mut pages = files_below(&root().join("docs"), "md");
+    pages.retain(|page| !page.ends_with("diagnostics.md"));
+    pages.push(root().join("README.md"));
+    pages
+}
+
+/// Each code block whose info string is `language`, with its page.
+fn blocks(language: &str) -> Vec<(PathBuf, String)> {
+    let mut blocks = Vec::new();
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        let mut lines = text.lines();
+        while let Some(opening) = lines.find_map(Fence::of) {
+            let block = lines.by_ref().take_while(|line| !Fence::of(line).is_some_and(|fence| fence.closes(&opening)));
+            let block = block.map(|line| format!("{line}\n")).collect();
+            blocks.extend((opening.info == language).then(|| (page.clone(), block)));
+        }
+    }
+    assert!(!blocks.is_empty(), "no {language} blocks");
+    blocks
+}
+
+/// Compiles `yaml` as if it were the root `prompts.yaml`, against the example server.
+fn check(yaml: &str) -> Vec<include_prompts::Diagnostic> {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("prompts.yaml");
+    fs::write(&file, yaml).unwrap();
+    for path in ["md", "json", "png"].iter().flat_map(|end| files_below(&root().join("example-server"), end)) {
+        let copy = folder.path().join(path.strip_prefix(root()).unwrap());
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::copy(path, copy).unwrap();
+    }
+    let manifest = Some(Manifest::read(&root().join("example-server")).unwrap());
+    diagnostics(
+        &Request {
+            manifest,
+            file: Some(file),
+            allows_globs: true,
+            shown_from: folder.path().to_owned(),
+            ..Request::default()
+        }
+        .run(),
+    )
+}
+
+#[test]
+fn every_yaml_example_compiles() {
+    let errors = blocks("yaml").into_iter().flat_map(|(page, yaml)| {
+        let errors = check(&yaml).into_iter().filter(|found| found.level == include_prompts::Level::Error);
+        errors.map(move |error| format!("{}: {error}\n", page.display()))
+    });
+    assert_eq!(errors.collect::<String>(), "");
+}
+
+#[test]
+fn every_rust_example_is_taken_from_compiled_code() {
+    let plain = |text: &str| {
+        text.lines()
+            .map(|line| line.trim().trim_start_matches("///").trim_start_matches("//!").trim())
+            .filter(|line| !line.is_empty())
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
+    let sources: Vec<_> =
+        files_below(root(), "rs").iter().map(|path| plain(&fs::read_to_string(path).unwrap())).collect();
+    for (page, block) in blocks("rust") {
+        // A blank line may stand for code that is left out.
+        for excerpt in block.split("\n\n").map(plain) {
+            assert!(sources.iter().any(|source| source.contains(&excerpt)), "{}:\n{excerpt}", page.display());
+        }
+    }
+}
+
+#[test]
+fn every_link_leads_to_a_file() {
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        for target in targets.filter(|target| !target.is_empty() && !target.contains("://")) {
+            assert!(page.with_file_name(target).exists(), "{}: {target}", page.display());
+        }
+    }
+}

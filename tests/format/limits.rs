@@ -1,0 +1,99 @@
+//! Input past a limit is refused once, with the limit named.
+
+use serde_json::json;
+
+use crate::support::{codes, compile, compile_files, diagnostics, render};
+
+#[track_caller]
+fn refuses(yaml: &str, limit: &str) {
+    let found = diagnostics(&compile(yaml));
+    assert_eq!(found.iter().map(|found| found.code).collect::<Vec<_>>(), ["too-large"]);
+    assert!(found[0].message.contains(limit), "{}", found[0].message);
+}
+
+fn levels(count: usize, line: impl Fn(usize) -> String) -> String {
+    (1..=count).map(line).collect()
+}
+
+#[test]
+fn a_file_over_8_mib() {
+    refuses(&"#".repeat((8 << 20) + 1), "8 MiB");
+}
+
+#[test]
+fn an_alias_bomb() {
+    refuses(&format!("x-0: &a0 []\n{}", levels(40, |n| format!("x-{n}: &a{n} [*a{0}, *a{0}]\n", n - 1))), "64 MiB");
+}
+
+#[test]
+fn one_large_scalar_aliased_often() {
+    refuses(&format!("x-a: &a {}\nx-b: [{}]", "x".repeat(1 << 18), "*a, ".repeat(5000)), "64 MiB");
+}
+
+#[test]
+fn one_large_file_included_often() {
+    let yaml = format!("fragments:\n{}", levels(100, |n| format!("  f{n}: {{ file: a.md }}\n")));
+    let found = diagnostics(&compile_files(&[("prompts.yaml", yaml.as_bytes()), ("a.md", &vec![b'x'; 4 << 20])]));
+    assert_eq!(found.iter().map(|found| found.code).collect::<Vec<_>>(), ["too-large"]);
+}
+
+#[test]
+fn fragments_that_double_at_each_level() {
+    for leaf in ["''", "text"] {
+        let fragments = levels(60, |n| format!("  f{n}: '{{> f{0}}}{{> f{0}}}'\n", n - 1));
+        refuses(&format!("instructions: '{{> f60}}'\nfragments:\n  f0: {leaf}\n{fragments}"), "64 MiB");
+    }
+}
+
+#[test]
+fn a_large_var_used_often() {
+    refuses(&format!("vars: {{ v: {} }}\ninstructions: '{}'", "x".repeat(1 << 18), "{var.v}".repeat(5000)), "64 MiB");
+}
+
+#[test]
+fn a_long_chain_of_fragments() {
+    refuses(
+        &format!("fragments:\n{}  f5001: x", levels(5000, |n| format!("  f{n}: '{{> f{}}}'\n", n + 1))),
+        "64 levels",
+    );
+    refuses(
+        &format!("fragments:\n  f0: x\n{}", levels(5000, |n| format!("  f{n}: '{{> f{}}}'\n", n - 1))),
+        "64 levels",
+    );
+}
+
+#[test]
+fn deep_yaml() {
+    refuses(&format!("x-a: {}", "[".repeat(4 << 20)), "64 levels");
+    refuses(&"[".repeat(4 << 20), "64 levels");
+    refuses(&"- ".repeat(100_000), "64 levels");
+    refuses(&format!("x-0: &a0 []\n{}", levels(100, |n| format!("x-{n}: &a{n} [*a{}]\n", n - 1))), "64 levels");
+    assert_eq!(codes(&format!("x-a: {}{}", "[".repeat(63), "]".repeat(63))), [""; 0]);
+}
+
+#[test]
+fn deep_blocks() {
+    let nested = |depth: usize, inner: &str| format!("{}{inner}{}", "{#if a}".repeat(depth), "{/if}".repeat(depth));
+    refuses(&format!("templates: {{ t: '{}' }}", nested(10_000, "x")), "64 levels");
+    refuses(
+        &format!("fragments: {{ f: '{}' }}\ntemplates: {{ t: '{}' }}", nested(40, "x"), nested(40, "{> f}")),
+        "64 levels",
+    );
+    assert_eq!(render(nested(64, "x"), json!({ "a": "1" })).unwrap(), "x");
+}
+
+#[test]
+fn a_huge_list_in_nested_loops() {
+    for body in ["", &"x".repeat(100)] {
+        let template = format!("{{#each l}}{{#each l}}{{#each l}}{body}{{/each}}{{/each}}{{/each}}");
+        let message = render(template, json!({ "l": vec!["a"; 5000] })).unwrap_err();
+        assert!(message.contains("64 MiB"), "{message}");
+    }
+}
+
+#[test]
+fn thousands_of_mistakes_are_all_reported() {
+    let yaml = format!("templates:\n{}", levels(3000, |n| format!("  t{n}: '{{prompt.x{n}y}}'\n")));
+    let found = diagnostics(&compile(&yaml));
+    assert_eq!(found.iter().map(|found| found.line).collect::<Vec<_>>(), (2..3002).collect::<Vec<_>>());
+}

@@ -1,0 +1,107 @@
+//! Compiles files in a temporary folder, and serves the result.
+
+use std::fs;
+
+use include_prompts::__private::{Cache, catalog};
+use include_prompts::{Catalog, Diagnostic, PromptsExt};
+use prompts_build::__private::{Compilation, Request, tables};
+use prompts_core::diagnostic::{Style, publish};
+use prompts_core::render::Scene;
+use proptest::test_runner::{Config, RngSeed};
+use rmcp::model::{ErrorCode, GetPromptRequestParams, ListToolsResult, PaginatedRequestParams};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceError};
+use serde_json::{Value, json};
+
+/// Compiles `prompts.yaml` among `files`.
+pub fn compile_files(files: &[(&str, &[u8])]) -> Compilation {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+    let file = Some(folder.path().join("prompts.yaml"));
+    Request { file, shown_from: folder.path().to_owned(), allows_globs: true, ..Request::default() }.run()
+}
+
+pub fn compile(yaml: &str) -> Compilation {
+    compile_files(&[("prompts.yaml", yaml.as_bytes())])
+}
+
+pub fn diagnostics(compilation: &Compilation) -> Vec<Diagnostic> {
+    publish(&compilation.problems, Style::Plain)
+}
+
+pub fn codes_of(compilation: &Compilation) -> Vec<&'static str> {
+    compilation.problems.iter().map(|problem| problem.code.name()).collect()
+}
+
+pub fn codes(yaml: &str) -> Vec<&'static str> {
+    codes_of(&compile(yaml))
+}
+
+#[track_caller]
+pub fn without_errors(compilation: Compilation) -> Compilation {
+    let errors: Vec<_> =
+        diagnostics(&compilation).into_iter().filter(|found| found.level == include_prompts::Level::Error).collect();
+    assert!(errors.is_empty(), "{}", errors.iter().map(|error| format!("{error}\n")).collect::<String>());
+    compilation
+}
+
+#[track_caller]
+pub fn instructions_of(compilation: Compilation) -> String {
+    let server = without_errors(compilation).model.server;
+    Scene::new(&server, &server.tools).text(&server.instructions)
+}
+
+#[track_caller]
+pub fn instructions(yaml: &str) -> String {
+    instructions_of(compile(yaml))
+}
+
+/// The tables that the build would embed.
+pub fn catalog_of(compilation: &Compilation) -> Catalog {
+    let tables = tables(compilation);
+    catalog(0, Box::leak(Box::new(Cache::new())), "", &[], tables.text.leak(), tables.rows.leak())
+}
+
+/// It will not list its tools, so the wrapper takes it to have the compiled ones.
+struct Bare;
+
+impl ServerHandler for Bare {
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Err(ErrorData::internal_error("no list", None))
+    }
+}
+
+/// What a real client gets for the prompt `name`: its first text, or the message of its -32602.
+pub fn get(catalog: Catalog, name: &str, arguments: Value) -> Result<String, String> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
+        let client = prompts_tests::connect(Bare.with_prompts(catalog)).await;
+        let mut request = GetPromptRequestParams::new(name);
+        request.arguments = arguments.as_object().cloned();
+        match client.get_prompt(request).await {
+            Ok(result) => Ok(result.messages[0].content.as_text().unwrap().text.clone()),
+            Err(ServiceError::McpError(error)) if error.code == ErrorCode::INVALID_PARAMS => Err(error.message.into()),
+            Err(error) => panic!("{error}"),
+        }
+    })
+}
+
+/// Renders one template, given as the JSON form of its YAML.
+#[track_caller]
+pub fn render(template: impl Into<Value>, arguments: Value) -> Result<String, String> {
+    let compilation = without_errors(compile(&json!({ "templates": { "t": template.into() } }).to_string()));
+    get(catalog_of(&compilation), "t", arguments)
+}
+
+/// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` turn a property test into a fuzzer.
+pub fn seeded() -> Config {
+    let config = Config { failure_persistence: None, ..Config::default() };
+    if config.rng_seed == RngSeed::Random { Config { rng_seed: RngSeed::Fixed(2026), ..config } } else { config }
+}
