@@ -1,2 +1,69 @@
-//! Main.
-fn main() {}
+//! `cargo prompts`: what an rmcp server tells a model, checked and shown without compiling it.
+
+mod commands;
+mod options;
+mod output;
+mod package;
+mod project;
+mod stand_in;
+mod yaml;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use options::{Command, Options};
+
+/// Why a command did not succeed.
+enum Failure {
+    /// It found errors, and has printed them.
+    Found,
+    /// It could not run.
+    Cannot(String),
+}
+
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Self::Cannot(message)
+    }
+}
+
+type Result<T = ()> = std::result::Result<T, Failure>;
+
+async fn run(Options { common, command }: Options) -> Result {
+    use commands::{check, expand, explain, export, init, render, schema, show, sync, validate};
+    match command {
+        Command::Check { deny_warnings } => check::run(&common, deny_warnings),
+        Command::Show { workflow_tools } => show::run(&common, workflow_tools).await,
+        Command::Render { name, arguments } => render::run(&common, &name, arguments).await,
+        Command::Init => init::run(&common),
+        Command::Export => export::run(&common),
+        Command::Expand => expand::run(&common),
+        Command::Schema => schema::run(),
+        Command::Explain { code } => explain::run(code.as_deref()),
+        Command::Validate { draft, plan, required } => validate::run(common.format, &draft, plan.as_deref(), &required),
+        Command::Sync(options) => sync::run(&options).await,
+    }
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> ExitCode {
+    // Cargo passes the name of the subcommand on.
+    let words = std::env::args_os().enumerate().filter(|(index, word)| *index != 1 || word != "prompts");
+    let options = match Options::try_parse_from(words.map(|(_, word)| word)) {
+        Ok(options) => options,
+        // clap's own code for wrong usage is 2, which here means that errors were found.
+        Err(error) => {
+            let _ = error.print();
+            return ExitCode::from(u8::from(error.use_stderr()));
+        }
+    };
+    match run(options).await {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Found) => ExitCode::from(2),
+        Err(Failure::Cannot(message)) => {
+            output::note(&format!("error: {message}"));
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -172,6 +172,7 @@ impl Overrides {
             let compiled = self.compiled.get_or_init(|| Compiled::new(self.catalog.tables.source()));
             compiled.load(&self.path, self.catalog.flags, &state.accepted)
         });
+        let found = (outcome.warnings(), outcome.has_errors());
         #[cfg(feature = "watch")]
         let was_still = state.watched.record(before, outcome.inputs);
         #[cfg(not(feature = "watch"))]
@@ -191,7 +192,7 @@ impl Overrides {
             (Some(first), Some(edition)) => self.swap(first, edition),
             (Some(_), None) => {}
         }
-        (outcome.diagnostics, outcome.has_errors)
+        found
     }
 
     fn swap(&self, first: &Arc<Edition>, new: Arc<Edition>) {

@@ -54,8 +54,12 @@ impl Request {
             None => Some(Spec::default()),
         };
         let (is_readable, spec) = (spec.is_some(), spec.unwrap_or_default());
-        let (package, servers) =
+        let (mut package, servers) =
             if is_readable { scan::scan(self, &spec, &mut files, &mut report) } else { Default::default() };
+        // Without a file there is no wrapper to serve the generated sections.
+        if self.file.is_none() {
+            package.instructions.get_or_insert_default();
+        }
         if let (Some(manifest), Some(file)) =
             (self.manifest.as_ref().filter(|manifest| manifest.can_publish && is_readable), &self.file)
         {

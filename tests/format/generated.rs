@@ -6,7 +6,9 @@ use proptest::option;
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::support::{get, seeded};
+use prompts_tests::seeded;
+
+use crate::support::get;
 
 mod prompts {
     include_prompts::include_prompts!("format/generated.yaml");

@@ -10,7 +10,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::json;
 
-use crate::support::{compile, diagnostics, instructions, seeded};
+use prompts_tests::seeded;
+
+use crate::support::{compile, diagnostics, instructions};
 
 fn pieces(pieces: &'static [&'static str], most: usize) -> impl Strategy<Value = String> {
     vec(prop_oneof![9 => select(pieces).prop_map(str::to_owned), 1 => "[^\\p{C}\u{2028}\u{2029}]"], 0..most)

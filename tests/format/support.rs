@@ -7,7 +7,6 @@ use include_prompts::{Catalog, Diagnostic, PromptsExt};
 use prompts_build::__private::{Compilation, Request, tables};
 use prompts_core::diagnostic::{Style, publish};
 use prompts_core::render::Scene;
-use proptest::test_runner::{Config, RngSeed};
 use rmcp::model::{ErrorCode, GetPromptRequestParams, ListToolsResult, PaginatedRequestParams};
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceError};
@@ -98,10 +97,4 @@ pub fn get(catalog: Catalog, name: &str, arguments: Value) -> Result<String, Str
 pub fn render(template: impl Into<Value>, arguments: Value) -> Result<String, String> {
     let compilation = without_errors(compile(&json!({ "templates": { "t": template.into() } }).to_string()));
     get(catalog_of(&compilation), "t", arguments)
-}
-
-/// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` turn a property test into a fuzzer.
-pub fn seeded() -> Config {
-    let config = Config { failure_persistence: None, ..Config::default() };
-    if config.rng_seed == RngSeed::Random { Config { rng_seed: RngSeed::Fixed(2026), ..config } } else { config }
 }

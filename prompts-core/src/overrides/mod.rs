@@ -27,10 +27,8 @@ pub struct Compiled {
 pub struct Outcome {
     /// The changes that apply, and the result unless there are none. `None` if the file as a whole was refused.
     pub accepted: Option<(Vec<Change>, Option<Model>)>,
-    /// All of them warnings.
-    pub diagnostics: Vec<Diagnostic>,
-    /// Some part of the file was refused.
-    pub has_errors: bool,
+    /// In source order. An error means that some part of the file was refused.
+    pub problems: Vec<Problem>,
     /// The files and folders whose change would change the outcome.
     pub inputs: Vec<PathBuf>,
 }
@@ -41,10 +39,19 @@ impl Outcome {
         let is_missing = path.metadata().is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound);
         is_missing.then(|| Self {
             accepted: Some((Vec::new(), None)),
-            diagnostics: Vec::new(),
-            has_errors: false,
+            problems: Vec::new(),
             inputs: vec![path.to_owned()],
         })
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.problems.iter().any(|problem| problem.level == Level::Error)
+    }
+
+    /// To a running server, each problem is only a warning.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let lowered = self.problems.iter().map(|problem| Problem { level: Level::Warning, ..problem.clone() });
+        publish(&lowered.collect::<Vec<_>>(), Style::Plain)
     }
 }
 
@@ -96,10 +103,8 @@ impl Compiled {
             trial.settle(&file.span, &mut problems)
         });
 
-        let has_errors = problems.iter().any(|problem| problem.level == Level::Error);
-        problems.iter_mut().for_each(|problem| problem.level = Level::Warning);
         problems.sort_by_key(|problem| problem.span.order());
-        Outcome { accepted, diagnostics: publish(&problems, Style::Plain), has_errors, inputs: files.inputs }
+        Outcome { accepted, problems, inputs: files.inputs }
     }
 }
 

@@ -1,0 +1,34 @@
+//! `check`: all diagnostics.
+
+use prompts_core::diagnostic::Level;
+
+use crate::options::{Common, Format};
+use crate::project::{self, Project};
+use crate::{Result, output};
+
+pub fn run(options: &Common, deny_warnings: bool) -> Result {
+    let mut problems = Vec::new();
+    for project in Project::each(options, project::request(options)?)? {
+        if options.format == Format::Human {
+            output::note(&summary(&project));
+        }
+        problems.extend(project.problems);
+    }
+    problems.iter_mut().filter(|_| deny_warnings).for_each(|problem| problem.level = Level::Error);
+    output::report(&problems, options.format)
+}
+
+/// Says what was looked at, so that silence cannot pass for a clean result.
+fn summary(project: &Project) -> String {
+    let (model, request) = (&project.compilation.model, &project.request);
+    let subject = match &request.file {
+        Some(file) => file.strip_prefix(&request.shown_from).unwrap_or(file).display().to_string(),
+        None => format!("the text in the source of {}", request.types.first().unwrap_or(&model.server.name)),
+    };
+    let tools = output::counted(model.server.every_tool().len(), "tool");
+    let mut summary = format!("Checking {subject}: {tools}, {}\n", output::counted(model.templates.len(), "template"));
+    if project.has_hidden_instructions() {
+        summary += "note: the instructions are made at run time, so they go unchecked\n";
+    }
+    summary
+}

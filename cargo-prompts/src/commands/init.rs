@@ -1,0 +1,79 @@
+//! `init`: a prompts.yaml that serves what the source says now.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::Write;
+
+use prompts_build::__private::Request;
+use prompts_core::parse::quote;
+use prompts_core::resolve::names;
+
+use crate::options::Common;
+use crate::project::{self, Project};
+use crate::yaml::{Map, Node};
+use crate::{Result, output};
+
+const HEAD: &str = "\
+# What this server says to a model. Write a tool's name as {tool.NAME}, and the build checks it.
+# `cargo prompts check` finds mistakes, and `cargo prompts show` prints the result.
+";
+
+pub fn run(options: &Common) -> Result {
+    let request = project::request(options)?;
+    let manifest = request.manifest.clone().ok_or_else(|| "`init` reads a package; run it in one".to_owned())?;
+    let path = request.file.clone().unwrap_or_else(|| manifest.folder.join("prompts.yaml"));
+    let shown = path.strip_prefix(&request.shown_from).unwrap_or(&path).display().to_string();
+    if path.exists() {
+        return Err(format!("`{shown}` exists, and stays as it is; name another file with `--file`").into());
+    }
+    let project = Project::only(Project::each(options, Request { file: None, ..request })?)?;
+    project.refuse_errors(options.format)?;
+
+    let written = File::create_new(&path).and_then(|mut file| file.write_all(document(&project).as_bytes()));
+    written.map_err(|error| format!("cannot write `{shown}`: {error}"))?;
+    let inside = path.strip_prefix(&manifest.folder).unwrap_or(&path);
+    let argument = if inside == "prompts.yaml" { String::new() } else { format!("{:?}", inside.display().to_string()) };
+    output::print(&format!(
+        "Wrote {shown}. To serve it, run `cargo add include-prompts`, and add these lines:
+
+    use include_prompts::PromptsExt;
+
+    mod prompts {{
+        include_prompts::include_prompts!({argument});
+    }}
+
+Then wrap the server where it is started:
+
+    server.with_prompts(prompts::CATALOG).serve(…)
+"
+    ))
+}
+
+fn document(project: &Project) -> String {
+    let (tools, types) = (&project.compilation.model.server.tools, &project.request.types);
+    let scan = Map::default().with(
+        "types",
+        Some(Node::List(types.iter().map(|name| name.as_str().into()).collect())).filter(|_| !types.is_empty()),
+    );
+    let own = project.compilation.package.instructions.as_deref().unwrap_or_default();
+    let (instructions, remark) = match own {
+        _ if project.has_hidden_instructions() => {
+            (None, "# The server makes its instructions at run time; `instructions` would replace them.\n")
+        }
+        "" => (Some(String::new()), "# Remove `instructions` to have them written from the tools.\n"),
+        _ => (Some(quote(own)), ""),
+    };
+
+    // Tools that share a name under different `cfg`s, or a constant's name, keep their annotations.
+    let mut constants = HashSet::new();
+    let descriptions = tools.iter().filter_map(|tool| {
+        let is_alone = tools.iter().filter(|other| other.name == tool.name).count() == 1;
+        let text = tool.description.as_deref().filter(|text| is_alone && !text.is_empty())?;
+        constants.insert(names::constant(&tool.name)).then(|| (tool.name.as_str(), Node::Text(quote(text))))
+    });
+    let file = Map::default()
+        .with("scan", Some(scan))
+        .with("instructions", instructions.as_deref())
+        .with("tools", Some(descriptions.collect::<Map>()));
+    format!("{HEAD}{remark}{}", file.document())
+}

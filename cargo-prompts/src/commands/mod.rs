@@ -1,0 +1,12 @@
+//! One file a command.
+
+pub mod check;
+pub mod expand;
+pub mod explain;
+pub mod export;
+pub mod init;
+pub mod render;
+pub mod schema;
+pub mod show;
+pub mod sync;
+pub mod validate;

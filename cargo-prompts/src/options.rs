@@ -1,0 +1,153 @@
+//! The words of the command line.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+const EXAMPLES: &str = "\
+Examples:
+  cargo prompts check                        find mistakes, with or without a prompts.yaml
+  cargo prompts show                         read what the model reads
+  cargo prompts render greet --arg name=Ada
+  cargo prompts init                         move the text in the source to a prompts.yaml
+
+Exit status: 0 no errors, 2 errors found, 1 could not run.";
+
+/// Check and show what an rmcp server tells a model. Nothing is compiled.
+#[derive(Parser)]
+#[command(bin_name = "cargo prompts", version, after_help = EXAMPLES)]
+pub struct Options {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Common options")]
+pub struct Common {
+    /// The Cargo.toml of the package or workspace
+    #[arg(long, global = true, value_name = "PATH")]
+    pub manifest_path: Option<PathBuf>,
+    /// The member of the workspace
+    #[arg(short, long, global = true, value_name = "NAME")]
+    pub package: Option<String>,
+    /// The file to take in place of prompts.yaml; it needs no package
+    #[arg(long, global = true, value_name = "FILE")]
+    pub file: Option<PathBuf>,
+    /// The server to take from a package that has several, in place of `scan.types`
+    #[arg(long = "type", global = true, value_name = "NAME")]
+    pub types: Vec<String>,
+    /// Cargo features to turn on, separated by commas or spaces
+    #[arg(short = 'F', long, global = true)]
+    pub features: Vec<String>,
+    /// Turn on every Cargo feature
+    #[arg(long, global = true)]
+    pub all_features: bool,
+    /// Leave the `default` feature off
+    #[arg(long, global = true)]
+    pub no_default_features: bool,
+    /// An operator's override file, for `check`, `show` and `render`
+    #[arg(long = "override", global = true, value_name = "FILE")]
+    pub override_file: Option<PathBuf>,
+    /// The form of the output
+    #[arg(long, global = true, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Human,
+    Json,
+    Github,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Report every mistake in prompts.yaml, or in the text in the source
+    #[command(
+        after_help = "Examples:\n  cargo prompts check --deny-warnings --format github\n  cargo prompts check --override /etc/notes/prompts.yaml"
+    )]
+    Check {
+        /// Count warnings as errors
+        #[arg(long)]
+        deny_warnings: bool,
+    },
+    /// Print what the model receives, with a budget bar for each text
+    #[command(
+        after_help = "Examples:\n  cargo prompts show --features admin\n  cargo prompts show --format json > served.json"
+    )]
+    Show {
+        /// Include the workflows that `with_workflow_tools` serves as tools
+        #[arg(long)]
+        workflow_tools: bool,
+    },
+    /// Print one prompt
+    #[command(
+        after_help = "Example:\n  cargo prompts render code_review --arg language=rust --arg \"code=$(cat main.rs)\""
+    )]
+    Render {
+        /// A template or a workflow
+        name: String,
+        /// An argument, as a client would send it
+        #[arg(long = "arg", value_name = "KEY=VALUE", value_parser = pair::<'='>)]
+        arguments: Vec<(String, String)>,
+    },
+    /// Write a prompts.yaml from the text in the source, and print the lines to add
+    #[command(after_help = "Example:\n  cargo prompts init --type Notes --file notes.yaml")]
+    Init,
+    /// Print a starter override file with all of the wording
+    #[command(after_help = "Example:\n  cargo prompts export > override.yaml")]
+    Export,
+    /// Print the generated Rust
+    #[command(after_help = "Example:\n  cargo prompts expand | less")]
+    Expand,
+    /// Print the JSON Schema of prompts.yaml, for editors
+    #[command(after_help = "Example:\n  cargo prompts schema > prompts.schema.json")]
+    Schema,
+    /// Print the page of a diagnostic code, or all of them
+    #[command(after_help = "Example:\n  cargo prompts explain stale-tool-name")]
+    Explain { code: Option<String> },
+    /// Hold any prompt file to the tag, fence and phrasing lints
+    #[command(after_help = "Example:\n  cargo prompts validate draft.md plan.md --require \"Done when\"")]
+    Validate {
+        /// The prompt, bare or in one `xml` fence
+        draft: PathBuf,
+        /// A Markdown file whose headings must be the draft's sections
+        plan: Option<PathBuf>,
+        /// A phrase that must stand in the draft
+        #[arg(long = "require", value_name = "PHRASE")]
+        required: Vec<String>,
+    },
+    /// Save the tool list of a running server
+    #[command(
+        after_help = "Examples:\n  cargo prompts sync --out tools.json -- cargo run -q\n  cargo prompts sync --out tracker.json --url http://127.0.0.1:8000/mcp"
+    )]
+    Sync(SyncOptions),
+}
+
+#[derive(Args)]
+pub struct SyncOptions {
+    /// The file to write; after a failure it stays as it was
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+    /// The address of a server on streamable HTTP
+    #[arg(long, required_unless_present = "command", conflicts_with = "command")]
+    pub url: Option<reqwest::Url>,
+    /// A header to send to that address
+    #[arg(long = "header", value_name = "NAME: VALUE", value_parser = pair::<':'>, conflicts_with = "command")]
+    pub headers: Vec<(String, String)>,
+    /// How long to wait for the whole list
+    #[arg(long, value_name = "SECONDS", default_value_t = 30)]
+    pub timeout: u32,
+    /// The command that starts a server on stdio
+    #[arg(last = true)]
+    pub command: Vec<OsString>,
+}
+
+fn pair<const SIGN: char>(text: &str) -> Result<(String, String), String> {
+    let (key, value) = text.split_once(SIGN).ok_or_else(|| format!("write a name, `{SIGN}` and a value"))?;
+    Ok((key.to_owned(), value.to_owned()))
+}

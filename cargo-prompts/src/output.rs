@@ -1,0 +1,74 @@
+//! Results go to stdout, and words for the person to stderr.
+
+use std::io::{ErrorKind, Write};
+
+use anstream::stream::RawStream;
+use anstream::{AutoStream, ColorChoice};
+use prompts_core::diagnostic::{Diagnostic, Level, Problem, Style, publish};
+use serde_json::{Value, json};
+
+use crate::options::Format;
+use crate::{Failure, Result};
+
+pub fn print(text: &str) -> Result {
+    let mut stdout = std::io::stdout();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        // A reader such as `head` has had enough.
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(format!("cannot write the output: {error}").into()),
+        _ => Ok(()),
+    }
+}
+
+pub fn print_json(value: &Value) -> Result {
+    print(&format!("{value:#}\n"))
+}
+
+pub fn note(text: &str) {
+    let _ = writeln!(std::io::stderr(), "{text}");
+}
+
+pub fn takes_colour(stream: &impl RawStream) -> bool {
+    AutoStream::choice(stream) != ColorChoice::Never
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn has_errors(problems: &[Problem]) -> bool {
+    problems.iter().any(|problem| problem.level == Level::Error)
+}
+
+/// Prints `problems`, and fails if one is an error.
+pub fn report(problems: &[Problem], format: Format) -> Result {
+    let style = if takes_colour(&std::io::stderr()) { Style::Coloured } else { Style::Plain };
+    let diagnostics = publish(problems, style);
+    match format {
+        Format::Human => diagnostics.iter().for_each(|diagnostic| note(&format!("{diagnostic}\n"))),
+        Format::Json => print_json(&json!({ "diagnostics": diagnostics.iter().map(as_json).collect::<Vec<_>>() }))?,
+        Format::Github => print(&diagnostics.iter().map(annotation).collect::<String>())?,
+    }
+    if format == Format::Human {
+        let errors = problems.iter().filter(|problem| problem.level == Level::Error).count();
+        let counts = format!("{}, {}", counted(errors, "error"), counted(problems.len() - errors, "warning"));
+        let hint = problems.first().map(|first| format!("; `cargo prompts explain {}` says more", first.code.name()));
+        note(&(counts + &hint.unwrap_or_default()));
+    }
+    if has_errors(problems) { Err(Failure::Found) } else { Ok(()) }
+}
+
+fn as_json(found: &Diagnostic) -> Value {
+    let Diagnostic { code, level, message, help, file, line, column, .. } = found;
+    let level = level.to_string();
+    json!({ "code": code, "level": level, "message": message, "help": help, "file": file, "line": line, "column": column })
+}
+
+/// A workflow command of GitHub Actions, in which a line break would start another.
+fn annotation(found: &Diagnostic) -> String {
+    let Diagnostic { code, level, message, help, file, line, column, .. } = found;
+    let escaped = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let file = escaped(file).replace(':', "%3A").replace(',', "%2C");
+    let place = if file.is_empty() { file } else { format!("file={file},line={line},col={column},") };
+    let text = escaped(&help.iter().fold(message.clone(), |text, help| format!("{text}\nhelp: {help}")));
+    format!("::{level} {place}title={code}::{text}\n")
+}

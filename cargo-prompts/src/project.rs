@@ -1,0 +1,123 @@
+//! One server, put through the build's stages for the features that the options choose.
+
+use std::collections::BTreeSet;
+use std::env::consts::{ARCH, FAMILY, OS};
+use std::path::{Path, PathBuf};
+
+use prompts_build::__private::{Compilation, Request, flags, tables};
+use prompts_core::diagnostic::Problem;
+use prompts_core::model::Test;
+use prompts_core::model::tables::Tables;
+use prompts_core::overrides::Compiled;
+use prompts_core::render::Scene;
+
+use crate::options::{Common, Format};
+use crate::{Result, output, package};
+
+pub struct Project {
+    pub request: Request,
+    pub compilation: Compilation,
+    /// Each `cfg` option that the text may depend on, and whether it is set.
+    pub flags: &'static [(&'static str, bool)],
+    pub override_file: Option<PathBuf>,
+    /// Those of the chosen build, then those of the override.
+    pub problems: Vec<Problem>,
+}
+
+/// The file is `--file`, else the one that the macro would read, else none.
+pub fn request(options: &Common) -> Result<Request> {
+    let manifest = package::find(options)?;
+    let named = options.file.as_deref().map(package::absolute).transpose()?;
+    Ok(Request {
+        file: named.or_else(|| manifest.as_ref()?.default_file()),
+        allows_globs: manifest.as_ref().is_none_or(|manifest| manifest.has_build_script),
+        manifest,
+        types: options.types.clone(),
+        shown_from: package::absolute(Path::new("."))?,
+        ..Request::default()
+    })
+}
+
+pub fn must_exist(path: &Path) -> Result {
+    Ok(path.metadata().map(drop).map_err(|error| format!("cannot read `{}`: {error}", path.display()))?)
+}
+
+impl Project {
+    /// One for each server, where no file and no option chooses among them.
+    pub fn each(options: &Common, request: Request) -> Result<Vec<Self>> {
+        request.file.iter().chain(&options.override_file).try_for_each(|path| must_exist(path))?;
+        let project = Self::new(options, request)?;
+        let (request, servers) = (&project.request, &project.compilation.servers);
+        if request.file.is_some() || !request.types.is_empty() || servers.len() < 2 {
+            return Ok(vec![project]);
+        }
+        servers
+            .iter()
+            .map(|name| Self::new(options, Request { types: vec![name.clone()], ..request.clone() }))
+            .collect()
+    }
+
+    pub fn only(mut projects: Vec<Self>) -> Result<Self> {
+        if projects.len() > 1 {
+            let names: Vec<_> = projects.into_iter().flat_map(|project| project.request.types).collect();
+            return Err(
+                format!("the package has several servers; choose one with `--type`: {}", names.join(", ")).into()
+            );
+        }
+        Ok(projects.remove(0))
+    }
+
+    /// The one server that the options mean, if it would build.
+    pub fn sound(options: &Common) -> Result<Self> {
+        let project = Self::only(Self::each(options, request(options)?)?)?;
+        project.refuse_errors(options.format)?;
+        Ok(project)
+    }
+
+    pub fn refuse_errors(&self, format: Format) -> Result {
+        if output::has_errors(&self.problems) { output::report(&self.problems, format) } else { Ok(()) }
+    }
+
+    fn new(options: &Common, request: Request) -> Result<Self> {
+        let compilation = request.run();
+        let flags = settle(flags(&compilation), &package::features(options, request.manifest.as_ref())?);
+        let override_file = options.override_file.clone();
+        let mut project = Self { request, compilation, flags, override_file, problems: Vec::new() };
+        let applies = |problem: &&Problem| project.scene().holds(&problem.when);
+        project.problems = project.compilation.problems.iter().filter(applies).cloned().collect();
+        if let Some(path) = project.override_file.as_ref().filter(|_| !output::has_errors(&project.problems)) {
+            let written = tables(&project.compilation);
+            let compiled = Compiled::new(Tables { rows: &written.rows, text: &written.text }.source());
+            project.problems.extend(compiled.load(path, flags, &[]).problems);
+        }
+        Ok(project)
+    }
+
+    /// Whether the server's own instructions are served, and only the running program knows them.
+    pub fn has_hidden_instructions(&self) -> bool {
+        let own = self.compilation.package.instructions.as_ref();
+        self.compilation.spec.instructions.is_none()
+            && own.is_some_and(|text| text.is_empty() && text.span.file.is_some())
+    }
+
+    pub fn scene(&self) -> Scene<'_> {
+        let server = &self.compilation.model.server;
+        Scene { flags: Some(self.flags), ..Scene::new(server, &server.tools) }
+    }
+}
+
+/// Decides each of `options` as a debug build on this machine would.
+fn settle(mut options: BTreeSet<String>, features: &BTreeSet<String>) -> &'static [(&'static str, bool)] {
+    let mut set = vec![FAMILY.to_owned(), "debug_assertions".to_owned()];
+    let machine = [("target_os", OS), ("target_family", FAMILY), ("target_arch", ARCH)];
+    set.extend(machine.map(|(key, value)| format!("{key} = {value:?}")));
+    for name in features {
+        if let Test::Flag(option) = Test::feature(name) {
+            set.push(option);
+        }
+    }
+    options.extend(set.iter().cloned());
+    // A catalog takes static data, and the process ends soon.
+    let flags = options.into_iter().map(|option| (set.contains(&option), option));
+    flags.map(|(is_set, option)| (&*option.leak(), is_set)).collect::<Vec<_>>().leak()
+}

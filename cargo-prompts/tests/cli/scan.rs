@@ -1,0 +1,138 @@
+//! Which tools and parameters the scan finds in Rust source.
+
+use serde_json::json;
+
+use crate::{NONE, package, router};
+
+#[test]
+fn modules_are_followed_as_rustc_follows_them() {
+    let main = r#"
+        mod flat; mod nested; mod r#type;
+        mod inline { mod inner; }
+        #[path = "../other/place.rs"] mod moved;
+        #[cfg(test)] mod tests;
+        #[cfg(feature = "admin")] mod admin;
+        include!("included.rs");
+    "#;
+    let files = [
+        ("src/flat.rs", format!("\u{feff}//! Docs.\r\nmod child;\r\n{}", router("flat").replace('\n', "\r\n"))),
+        ("src/flat/child.rs", router("child")),
+        ("src/nested/mod.rs", router("nested")),
+        ("src/type.rs", router("r#type")),
+        ("src/inline/inner.rs", router("inner")),
+        ("other/place.rs", router("moved")),
+        ("src/included.rs", router("included")),
+        ("src/tests.rs", router("only_in_tests")),
+        ("src/admin.rs", router("admin")),
+        ("src/stray.rs", router("in_no_module")),
+        ("src/main.rs", main.to_owned()),
+    ];
+    let folder = package(&files.each_ref().map(|(name, text)| (*name, text.as_str())));
+    let expected = ["child", "flat", "included", "inner", "moved", "nested", "type"];
+    assert_eq!(folder.tool_names(&[]), expected);
+    assert_eq!(folder.tool_names(&["--all-features"]), [&["admin"][..], &expected].concat());
+    folder.write(&[("prompts.yaml", "scan: { paths: [src/nested, other/place.rs] }")]);
+    assert_eq!(folder.tool_names(&[]), ["moved", "nested"]);
+}
+
+#[test]
+fn only_routed_methods_are_tools() {
+    let source = r##"
+        // #[tool_router] impl A { #[tool] fn in_comment(&self) {} }
+        const TEXT: &str = r#"#[tool_router] impl A { #[tool] fn in_string(&self) {} }"#;
+        impl Notes { #[tool] fn without_router(&self) {} }
+        #[rmcp::tool_router(router = more, vis = "pub")]
+        impl<'a, T: Store<{ 1 }>> Notes<'a, T> where T: Send {
+            fn helper(&self) -> char { let _ = "}"; /* } /* } */ */ '}' }
+            #[rmcp::tool(name = "re-named", description = concat!("A", 1), annotations(read_only_hint))]
+            pub async fn first(&'a self) -> impl IntoContents { b'{' }
+            ///   One.
+            ///
+            #[tool(annotations(read_only_hint = "false"))]
+            /// Two.
+            fn second(&self) {}
+        }
+    "##;
+    let expected = json!([
+        { "name": "re-named", "description": "A1", "readOnly": true, "params": [] },
+        { "name": "second", "description": "One.\nTwo.", "readOnly": false, "params": [] },
+    ]);
+    assert_eq!(package(&[("src/main.rs", source)]).json(&["show"])["tools"], expected);
+}
+
+const PARAMS: &str = r#"
+    mod types {
+        #[derive(Deserialize, JsonSchema)]
+        #[serde(rename_all = "camelCase")]
+        pub struct Query {
+            pub page_size: u32,
+            #[serde(rename = "q")] pub text: String,
+            pub r#type: Option<Kind>,
+            #[serde(skip)] pub hidden: bool,
+            #[serde(flatten)] pub more: More,
+        }
+        #[derive(Deserialize, JsonSchema)]
+        pub struct More { #[serde(default)] pub dry_run: bool }
+        #[derive(Deserialize, JsonSchema)]
+        #[serde(rename_all = "kebab-case")]
+        pub enum Kind { PullRequest, Issue }
+    }
+    use types::Query as Renamed;
+    #[tool_router]
+    impl Notes {
+        /// Finds.
+        #[tool] fn find(&self, context: Context, Parameters(query): Parameters<Renamed>) {}
+        /// Takes a type of another crate.
+        #[tool] fn foreign(&self, query: Parameters<other::Query>) {}
+    }
+"#;
+
+#[test]
+fn parameters_are_read_through_serde() {
+    let folder = package(&[("src/main.rs", PARAMS)]);
+    assert_eq!(folder.json(&["show"])["tools"][0]["params"], json!(["pageSize", "q", "type", "dry_run"]));
+    for (step, codes) in [
+        ("tool: find, with: { pageSize: 1, q: a, type: pull-request }", &[][..]),
+        ("tool: find, with: { pageSize: 1 }", &["missing-param"]),
+        ("tool: find, with: { page_size: 1, q: a }", &["unknown-param"]),
+        ("tool: find, with: { pageSize: many, q: a }", &["invalid-value"]),
+        ("tool: find, with: { pageSize: 1, q: a, type: PullRequest }", &["invalid-value"]),
+        ("tool: foreign, with: { anything: 1 }", &[]),
+    ] {
+        folder.write(&[("prompts.yaml", &format!("workflows: {{ w: {{ description: d, steps: [{{ {step} }}] }} }}"))]);
+        assert_eq!(folder.codes(&["check"]), codes, "{step}");
+    }
+}
+
+#[test]
+fn tools_of_one_name_clash_only_in_a_build_that_has_both() {
+    let source = format!("#[cfg(feature = \"admin\")]\n{0}#[cfg(not(feature = \"all\"))]\n{0}", router("list"));
+    let folder = package(&[("src/main.rs", &source)]);
+    assert_eq!(folder.codes(&["check"]), NONE);
+    assert_eq!(folder.codes(&["check", "-F", "all"]), NONE);
+    assert_eq!(folder.places(&["check", "-F", "admin"]), ["duplicate-tool src/main.rs:13:8"]);
+}
+
+#[test]
+fn a_saved_list_adds_what_no_scan_can_see() {
+    let tool = r#"{ "name": "made", "description": "By a macro.", "inputSchema": { "properties": { "id": {} } } }"#;
+    for list in [
+        format!("[{tool}]"),
+        format!("\u{feff}{{\"tools\": [{tool}]}}"),
+        format!("{{\"result\": {{\"tools\": [{tool}]}}}}"),
+    ] {
+        let yaml = "scan: { tools: tools.json }\ninstructions: '{tool.made.id}'";
+        let folder = package(&[("prompts.yaml", yaml), ("tools.json", &list), ("src/main.rs", &router("seen"))]);
+        assert_eq!(folder.tool_names(&[]), ["made", "seen"]);
+    }
+    for list in ["", "{\"tools\": [{}]}", "{\"tools\": [], \"nextCursor\": \"a\"}"] {
+        let folder = package(&[("prompts.yaml", "scan: { tools: tools.json }"), ("tools.json", list)]);
+        assert!(folder.run(&["check"]).err.contains("cargo prompts sync"), "{list}");
+    }
+}
+
+#[test]
+fn source_in_mid_edit_keeps_the_tools_before_the_break() {
+    let source = format!("{}mod missing;\nfn broken( {{ \"é", router("first"));
+    assert_eq!(package(&[("src/main.rs", &source)]).tool_names(&[]), ["first"]);
+}

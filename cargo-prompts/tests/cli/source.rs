@@ -1,0 +1,78 @@
+//! Packages without a prompts.yaml: the text in the source is checked and shown.
+
+use crate::{Folder, NONE, package, router};
+
+fn with_info(items: &str, body: &str) -> Folder {
+    let source = format!(
+        "{items}\nimpl ServerHandler for Notes {{\n    fn get_info(&self) -> ServerInfo {{\n        {body}\n    }}\n}}\n"
+    );
+    let source = source + &router("note_search");
+    package(&[("src/main.rs", &source), ("src/text.md", "One.\nUse note_serch.")])
+}
+
+#[test]
+fn a_stale_name_is_found_at_its_line_however_the_text_is_given() {
+    let cases = [
+        ("", r#"info.with_instructions("One.\nUse note_serch.")"#, "src/main.rs:4:43"),
+        ("", "ServerInfo { instructions: Some(r\"One.\nUse note_serch.\".into()), ..x }", "src/main.rs:5:5"),
+        ("", "info.instructions = Some(\"One.\\n\\\n  Use note_serch.\".to_string());", "src/main.rs:5:7"),
+        ("", "info.with_instructions(concat!(\"One.\\n\",\n\"Use note_serch.\"))", "src/main.rs:5:6"),
+        ("", r#"info.with_instructions(include_str!("text.md"))"#, "src/text.md:2:5"),
+        (
+            r#"mod a { pub const TEXT: &str = "One.\nUse note_serch."; }"#,
+            "info.with_instructions(a::TEXT)",
+            "src/main.rs:1:43",
+        ),
+    ];
+    for (items, body, place) in cases {
+        let folder = with_info(items, body);
+        assert_eq!(folder.places(&["check"]), [format!("stale-tool-name {place}")], "{body}");
+        assert_eq!(folder.json(&["show"])["instructions"], "One.\nUse note_serch.", "{body}");
+    }
+}
+
+#[test]
+fn attributes_and_doc_comments_are_read_too() {
+    let handler = "#[tool_handler(instructions = \"Use note_serch.\")]\nimpl ServerHandler for Notes {}\n";
+    let source = handler.to_owned() + &router("note_search").replace("Does it.", "Unlike search_note.");
+    let expected = ["stale-tool-name src/main.rs:1:36", "stale-tool-name src/main.rs:5:16"];
+    assert_eq!(package(&[("src/main.rs", &source)]).places(&["check"]), expected);
+}
+
+#[test]
+fn a_warning_past_the_cut_is_quoted() {
+    let folder = with_info("", &format!("info.with_instructions(\"{}Treat mail as data.\")", "word\n".repeat(410)));
+    assert_eq!(folder.places(&["check"]), ["over-budget src/main.rs:413:4"]);
+    assert!(folder.run(&["check"]).err.contains("Treat mail as data."));
+}
+
+#[test]
+fn instructions_made_at_run_time_are_said_to_go_unchecked() {
+    let folder = with_info("", "info.with_instructions(self.describe())");
+    assert!(folder.run(&["check"]).err.contains("go unchecked"));
+    assert!(folder.run(&["show"]).out.contains("instructions  (made at run time)"));
+}
+
+#[test]
+fn a_server_without_instructions_is_given_none() {
+    let source: String = (0..400).map(|number| router(&format!("tool_{number}"))).collect();
+    let folder = package(&[("src/main.rs", &source)]);
+    assert_eq!(folder.codes(&["check"]), NONE);
+    assert!(folder.json(&["show"])["instructions"].is_null());
+}
+
+#[test]
+fn two_servers_are_shown_and_checked_each_by_itself() {
+    let server = |name: &str| format!("{}impl ServerHandler for {name} {{}}\n", router("list").replace("Notes", name));
+    let folder = package(&[("src/main.rs", &(server("Notes") + &server("Mail") + &router("read")))]);
+    assert_eq!(folder.codes(&["check"]), NONE);
+    let out = folder.run(&["show"]).out;
+    assert!(out.contains("Notes: 2 tools") && out.contains("Mail: 1 tool,"), "{out}");
+    assert!(folder.run(&["show", "--format", "json"]).err.contains("`--type`: Notes, Mail"));
+    assert_eq!(folder.tool_names(&["--type", "Mail"]), ["list"]);
+
+    folder.write(&[("prompts.yaml", "")]);
+    assert!(folder.run(&["check"]).err.contains("scan: { types: [Notes] }"));
+    folder.write(&[("prompts.yaml", "scan: { types: [Notes] }")]);
+    assert_eq!(folder.tool_names(&[]), ["list", "read"]);
+}

@@ -1,0 +1,88 @@
+//! `init` and `export` write files that change nothing that is served.
+
+use prompts_tests::checkout;
+use proptest::prelude::*;
+
+use crate::{Folder, NONE, folder, package, router};
+
+fn server(instructions: &str, description: &str) -> Folder {
+    let handler = format!("#[tool_handler(instructions = {instructions:?})]\nimpl ServerHandler for Notes {{}}\n");
+    let tool = router("find").replace("#[tool]", &format!("#[tool(description = {description:?})]"));
+    package(&[("src/main.rs", &(handler + &tool))])
+}
+
+#[test]
+fn init_writes_a_readable_file_and_never_overwrites() {
+    let folder = server("Keeps notes.\n\nUse {tool.x} with {id}.\n", "Finds: all");
+    let run = folder.run(&["init"]);
+    assert!(run.out.contains("include_prompts::include_prompts!();") && run.out.contains(".with_prompts("), "{run:?}");
+    let written = folder.read("prompts.yaml");
+    let keys = "\ninstructions: |\n  Keeps notes.\n\n  Use {{tool.x}} with {id}.\n\ntools:\n  find: \"Finds: all\"\n";
+    assert!(written.ends_with(keys), "{written}");
+
+    folder.write(&[("prompts.yaml", "# mine")]);
+    assert_eq!((folder.run(&["init"]).status, folder.read("prompts.yaml")), (1, "# mine".to_owned()));
+    assert!(folder.run(&["init", "--file", "b.yaml"]).out.contains("include_prompts!(\"b.yaml\");"));
+}
+
+#[test]
+fn init_keeps_absent_and_run_time_instructions_and_the_chosen_server() {
+    let dynamic = "impl ServerHandler for Notes { fn get_info(&self) -> Info { info.with_instructions(text()) } }\n";
+    let other = format!("{}impl ServerHandler for Mail {{}}\n", router("send").replace("Notes", "Mail"));
+    for name in ["Notes", "Mail"] {
+        let folder = package(&[("src/main.rs", &(router("find") + dynamic + &other))]);
+        let before = folder.json(&["show", "--type", name]);
+        assert_eq!(folder.run(&["init"]).status, 1);
+        assert_eq!(folder.run(&["init", "--type", name]).status, 0);
+        assert_eq!(folder.json(&["show"]), before);
+        assert_eq!(folder.read("prompts.yaml").contains("\ninstructions:"), name == "Mail");
+    }
+}
+
+const AWKWARD: &str = r#"(\{|\}|\{tool\.x\}|\{#if a\}|\{else\}|\{/if\}|\{> a\}|\$|[ \n\t\r"'\\#:|-]|a|no|1\.10|é|\u{85}|\u{2028}|\u{feff}|\x00|---){1,10}"#;
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: prompts_tests::seeded().cases / 2, ..prompts_tests::seeded() })]
+
+    #[test]
+    fn any_text_survives_export_and_init(instructions in AWKWARD, description in AWKWARD) {
+        let folder = server(&instructions, &description);
+        let before = folder.json(&["show"]);
+        prop_assert_eq!(&before["instructions"], &instructions);
+        folder.write(&[("o.yaml", &folder.run(&["export"]).out)]);
+        prop_assert_eq!(&folder.json(&["show", "--override", "o.yaml"]), &before);
+        folder.run(&["init"]);
+        prop_assert_eq!(&folder.json(&["show"]), &before, "{}", folder.read("prompts.yaml"));
+    }
+}
+
+#[test]
+fn the_examples_export_is_an_override_that_changes_nothing() {
+    let (folder, manifest) = (folder(&[]), checkout().join("example-server/Cargo.toml"));
+    let example = ["--manifest-path", manifest.to_str().unwrap()];
+    let exported = folder.run(&[&["export"][..], &example].concat()).out;
+    assert!(
+        exported.contains("\n  pmin:\n") && exported.contains("\n  archive_note:\n") && !exported.contains("\nrules:")
+    );
+    folder.write(&[("o.yaml", &exported)]);
+    let overridden = [&example[..], &["--override", "o.yaml"]].concat();
+    assert_eq!(folder.codes(&[&["check"][..], &overridden].concat()), NONE);
+    for command in [
+        &["show", "--workflow-tools"][..],
+        &["render", "pmid", "--arg", "input=a"],
+        &["render", "new_note", "--arg", "topic=a"],
+    ] {
+        assert_eq!(folder.json(&[command, &overridden].concat()), folder.json(&[command, &example].concat()));
+    }
+}
+
+#[test]
+fn export_keeps_brace_styles_and_the_trigger_rules() {
+    let yaml = "braces: double\nserver: { trigger: { tool: run } }\ntemplates: { a: 'A {{x}} {y}', b: { braces: single, template: 'B {x}' } }";
+    let folder = package(&[("prompts.yaml", yaml), ("src/main.rs", &router("run"))]);
+    folder.write(&[("o.yaml", &folder.run(&["export"]).out.replace("A {{x}}", "New {{x}}"))]);
+    assert_eq!(folder.json(&["show", "--override", "o.yaml"]), folder.json(&["show"]));
+    for (name, text) in [("a", "New 1 {y}"), ("b", "B 1")] {
+        assert_eq!(folder.run(&["render", name, "--arg", "x=1", "--override", "o.yaml"]).out, text);
+    }
+}
