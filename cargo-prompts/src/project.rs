@@ -93,11 +93,9 @@ impl Project {
         Ok(project)
     }
 
-    /// Whether the server's own instructions are served, and only the running program knows them.
+    /// Whether the server's own instructions are served, and only the running program knows all of them.
     pub fn has_hidden_instructions(&self) -> bool {
-        let own = self.compilation.package.instructions.as_ref();
-        self.compilation.spec.instructions.is_none()
-            && own.is_some_and(|text| text.is_empty() && text.span.file.is_some())
+        self.compilation.spec.instructions.is_none() && self.compilation.package.instructions_have_gaps
     }
 
     pub fn scene(&self) -> Scene<'_> {

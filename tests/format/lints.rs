@@ -40,7 +40,7 @@ fn stale_tool_name() {
         &[
             "Call note_read with note_id, or mcp__server__note_read.",
             "Use the note_* tools, src/note_store.rs, note_file.md and $note_dir.",
-            "A well-known cargo-cult, in snake_case.",
+            "A well-known cargo-cult, in snake_case, with note_read-style output.",
             "```\nlet note_count = 1;\n```",
         ],
     );

@@ -11,8 +11,10 @@ use rmcp::transport::{IntoTransport, StreamableHttpService};
 use rmcp::{ClientServiceExt, RoleClient, ServerHandler, ServiceExt};
 use tokio::io::DuplexStream;
 
+mod mutation;
 mod requests;
 
+pub use mutation::mutated;
 pub use requests::{Requests, text_of};
 
 /// A real rmcp client.

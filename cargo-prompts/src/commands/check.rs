@@ -28,7 +28,7 @@ fn summary(project: &Project) -> String {
     let tools = output::counted(model.server.every_tool().len(), "tool");
     let mut summary = format!("Checking {subject}: {tools}, {}\n", output::counted(model.templates.len(), "template"));
     if project.has_hidden_instructions() {
-        summary += "note: the instructions are made at run time, so they go unchecked\n";
+        summary += "note: parts of the instructions are made at run time, and go unchecked\n";
     }
     summary
 }

@@ -18,7 +18,8 @@ const HEAD: &str = "\
 pub fn run(options: &Common) -> Result {
     let project = Project::sound(options)?;
     let (spec, server) = (&project.compilation.spec, &project.compilation.model.server);
-    let own = project.compilation.package.instructions.as_deref().and_then(|text| literal(text, spec.braces));
+    let own = project.compilation.package.instructions.as_deref().filter(|_| !project.has_hidden_instructions());
+    let own = own.and_then(|text| literal(text, spec.braces));
     let vars = spec.vars.iter().filter_map(|(name, value)| Some((&**name, value.as_deref()?)));
     let every_tool = server.every_tool();
     let is_alone = |tool: &&Tool| server.tools.iter().filter(|other| other.name == tool.name).count() == 1;

@@ -2,6 +2,7 @@
 
 use clap::builder::styling::{AnsiColor, Style};
 use prompts_core::render::budget;
+use prompts_core::resolve::GAP;
 use rmcp::model::{Prompt, Tool};
 use serde_json::{Value, json};
 
@@ -10,7 +11,6 @@ use crate::project::{self, Project};
 use crate::{Result, output, stand_in};
 
 const BAR: usize = 20;
-const MADE_AT_RUN_TIME: &str = "(made at run time)";
 
 struct Served {
     instructions: Option<String>,
@@ -77,13 +77,15 @@ impl Page {
         let counts = [(served.tools.len(), "tool"), (served.prompts.len(), "prompt")];
         let [tools, prompts] = counts.map(|(count, noun)| output::counted(count, noun));
         self.write(bold, &format!("{name}: {tools}, {prompts}\n\ninstructions"));
-        let absent = if project.has_hidden_instructions() { MADE_AT_RUN_TIME } else { "(none)" };
-        self.budgeted(served.instructions.as_deref().ok_or(absent), budgets.instructions);
+        if project.has_hidden_instructions() {
+            self.write(Style::new(), &format!(" (each {GAP} is made at run time)"));
+        }
+        self.budgeted(served.instructions.as_deref().ok_or("(none)"), budgets.instructions);
 
         for tool in &served.tools {
             self.write(bold, &format!("\ntool {}", tool.name));
             self.write(Style::new(), if is_read_only(tool) { " (read-only)" } else { "" });
-            self.budgeted(tool.description.as_deref().ok_or(MADE_AT_RUN_TIME), budgets.description);
+            self.budgeted(tool.description.as_deref().ok_or("(made at run time)"), budgets.description);
             for (name, schema) in params(project, tool) {
                 self.item(name, schema["description"].as_str());
             }

@@ -17,6 +17,21 @@ fn a_stale_name_is_found_at_its_line_however_the_text_is_given() {
         ("", "ServerInfo { instructions: Some(r\"One.\nUse note_serch.\".into()), ..x }", "src/main.rs:5:5"),
         ("", "info.instructions = Some(\"One.\\n\\\n  Use note_serch.\".to_string());", "src/main.rs:5:7"),
         ("", "info.with_instructions(concat!(\"One.\\n\",\n\"Use note_serch.\"))", "src/main.rs:5:6"),
+        (
+            "",
+            "let text = \"One.\\nUse note_serch.\";\nlet instructions = Some(text.into()); Info { instructions }",
+            "src/main.rs:4:31",
+        ),
+        (
+            "const A: &str = \"One\";",
+            "info.with_instructions(format!(\"{A}{}\\nUse note_serch{0}\", '.'))",
+            "src/main.rs:4:52",
+        ),
+        (
+            "impl Notes { fn text(&self) -> &str { \"One.\\nUse note_serch.\" } }",
+            "info.with_instructions(self.text())",
+            "src/main.rs:1:50",
+        ),
         ("", r#"info.with_instructions(include_str!("text.md"))"#, "src/text.md:2:5"),
         (
             r#"mod a { pub const TEXT: &str = "One.\nUse note_serch."; }"#,
@@ -34,7 +49,7 @@ fn a_stale_name_is_found_at_its_line_however_the_text_is_given() {
 #[test]
 fn attributes_and_doc_comments_are_read_too() {
     let handler = "#[tool_handler(instructions = \"Use note_serch.\")]\nimpl ServerHandler for Notes {}\n";
-    let source = handler.to_owned() + &router("note_search").replace("Does it.", "Unlike search_note.");
+    let source = handler.to_owned() + &router("note_search").replace("Does it.", "Unlike note_serch.");
     let expected = ["stale-tool-name src/main.rs:1:36", "stale-tool-name src/main.rs:5:16"];
     assert_eq!(package(&[("src/main.rs", &source)]).places(&["check"]), expected);
 }
@@ -47,10 +62,32 @@ fn a_warning_past_the_cut_is_quoted() {
 }
 
 #[test]
-fn instructions_made_at_run_time_are_said_to_go_unchecked() {
-    let folder = with_info("", "info.with_instructions(self.describe())");
-    assert!(folder.run(&["check"]).err.contains("go unchecked"));
-    assert!(folder.run(&["show"]).out.contains("instructions  (made at run time)"));
+fn text_made_at_run_time_leaves_a_gap_and_the_rest_is_checked() {
+    for (body, shown, codes) in [
+        ("info.with_instructions(self.describe())", "…", &[][..]),
+        (r#"if a { info.with_instructions("A") } else { info.with_instructions("B") }"#, "…", &[]),
+        (
+            r#"info.with_instructions(format!("In {{{}}}, {n:?} note_serch.", self.root, n = 1))"#,
+            "In {…}, … note_serch.",
+            &["stale-tool-name"],
+        ),
+        (r#"let mut text = "Use".to_owned(); text += more; info.with_instructions(text)"#, "Use…", &[]),
+    ] {
+        let folder = with_info("", body);
+        assert_eq!(folder.json(&["show"])["instructions"], shown);
+        assert_eq!(folder.codes(&["check"]), codes);
+        assert!(
+            folder.run(&["check"]).err.contains("go unchecked")
+                && folder.run(&["show"]).out.contains("made at run time")
+        );
+    }
+}
+
+#[test]
+fn a_term_that_is_a_tools_name_reversed_passes_beside_that_name() {
+    let folder = with_info("", r#"info.with_instructions("note_search starts a search_note event.")"#);
+    folder.write(&[("src/lib.rs", &router("run_job").replace("Does it.", "Starts a job_run."))]);
+    assert_eq!(folder.codes(&["check"]), NONE);
 }
 
 #[test]

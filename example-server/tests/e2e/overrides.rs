@@ -1,10 +1,11 @@
 //! `--prompts`, `--config` and `--watch`.
 
 use example_server::prompts::{INSTRUCTIONS, tools};
-use prompts_tests::{Requests, checkout, until};
+use prompts_tests::{Requests, checkout, mutated, seeded, until, write_files};
+use proptest::prelude::*;
 use serde_json::json;
 
-use crate::Server;
+use crate::{BINARY, Server};
 
 const CONFIG: &[&str] = &["--config", "etc/server.yaml"];
 const NAMES_A_FILE: (&str, &str) = ("etc/server.yaml", "server:\n  instructions_file: text/mine.yaml\n");
@@ -104,4 +105,20 @@ async fn watch_serves_a_saved_change() {
     assert_eq!(server.peer_info().unwrap().capabilities.tools.as_ref().unwrap().list_changed, Some(true));
     std::fs::write(server.path("a.yaml"), "tools: { note_list: Mine }").unwrap();
     until("the change is served", async || server.tool("note_list").await.description.unwrap() == "Mine").await;
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: seeded().cases / 4, ..seeded() })]
+
+    #[test]
+    fn whatever_the_file_holds_stdout_is_only_the_answer(bytes in mutated(include_str!("../../../prompts.yaml"))) {
+        let folder = tempfile::tempdir().unwrap();
+        let hello = json!({ "jsonrpc": "2.0", "id": 1, "method": "initialize", "params": rmcp::model::ClientConfig::default() });
+        write_files(folder.path(), &[("a.yaml", bytes), ("stdin", format!("{hello}\n").into())]);
+        let stdin = std::fs::File::open(folder.path().join("stdin")).unwrap();
+        let mut command = std::process::Command::new(BINARY);
+        let output = command.args(["--prompts", "a.yaml"]).current_dir(&folder).stdin(stdin).output().unwrap();
+        let answer: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+        prop_assert!(answer["result"]["instructions"].as_str().unwrap().contains("JUST pass the exact command"));
+    }
 }

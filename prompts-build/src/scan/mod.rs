@@ -1,6 +1,7 @@
 //! The second stage: what the package's source and saved lists say of its tools.
 
 mod attributes;
+mod instructions;
 mod modules;
 mod outline;
 mod params;
@@ -46,7 +47,11 @@ pub fn scan(request: &Request, spec: &Spec, files: &mut Files, report: &mut Repo
         Some(paths) => module.path.canonicalize().is_ok_and(|file| paths.iter().any(|path| file.starts_with(path))),
         None => !other_binaries.contains(&module.source.number),
     };
-    let types = routers::server_types(&mut strings::Strings { modules: &modules, manifest, files }, &is_wanted, report);
+    let types = routers::server_types(
+        &mut strings::Strings { modules: &modules, manifest, files, locals: Vec::new() },
+        &is_wanted,
+        report,
+    );
     // Spans of this scan would otherwise pile up in an editor's long-lived macro server.
     proc_macro2::extra::invalidate_current_thread_spans();
     package.scan_failed |= types.is_none();
@@ -61,8 +66,10 @@ pub fn scan(request: &Request, spec: &Spec, files: &mut Files, report: &mut Repo
     let serves_tools = chosen.iter().any(|found| !found.tools.is_empty() && found.is_handler);
     for found in chosen {
         // A wrapper or a test double may have instructions too.
-        if !serves_tools || !found.tools.is_empty() {
-            package.instructions = package.instructions.take().or(found.instructions);
+        if let Some(own) =
+            found.instructions.filter(|_| package.instructions.is_none() && (!serves_tools || !found.tools.is_empty()))
+        {
+            (package.instructions, package.instructions_have_gaps) = (Some(own.text), own.has_gaps);
         }
         package.tools.extend(found.tools);
         package.prompts.extend(found.prompts);

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 /// Words, literals and signs, without white space and comments.
+#[derive(Clone)]
 pub struct Lexer<'a> {
     text: &'a str,
     at: usize,

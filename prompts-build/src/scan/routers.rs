@@ -9,9 +9,9 @@ use syn::ext::IdentExt;
 
 use super::attributes::{self, option};
 use super::modules::Module;
-use super::outline::{self, Item, Lexer};
-use super::params;
-use super::strings::{Piece, Strings};
+use super::outline::{self, Item};
+use super::strings::{Known, Piece, Strings};
+use super::{instructions, params};
 
 /// All that the source says of one type.
 #[derive(Default)]
@@ -20,8 +20,7 @@ pub struct ServerType {
     pub is_handler: bool,
     pub tools: Vec<FoundTool>,
     pub prompts: Vec<Text>,
-    /// Empty if it has some that only the running program knows.
-    pub instructions: Option<Text>,
+    pub instructions: Option<Known>,
 }
 
 /// The types in the modules that `is_wanted` accepts. `None` after an error.
@@ -53,7 +52,7 @@ pub fn server_types(
                 .is_some_and(|last| last.ident == "ServerHandler")
             {
                 server.is_handler = true;
-                server.instructions = instructions(strings, &head, Piece { module: index, offset }, item);
+                server.instructions = instructions::find(strings, &head, Piece { module: index, offset }, item);
             }
             for (when, router) in attributes::conditional(&head.attrs) {
                 let kind = match attributes::name(&router).as_str() {
@@ -158,40 +157,4 @@ fn tool(
         ..Tool::default()
     };
     FoundTool { tool, span: name.span, description }
-}
-
-/// From `#[tool_handler(instructions = …)]`, or from where `get_info` sets them.
-fn instructions(strings: &mut Strings<'_>, head: &syn::ItemImpl, piece: Piece, item: &Item) -> Option<Text> {
-    let module = &strings.modules.all[piece.module];
-    let text = &module.source.text;
-    let Some(get_info) = outline::items(text, item.body.clone()?).into_iter().find(|method| method.name == "get_info")
-    else {
-        let options: Vec<_> =
-            head.attrs.iter().filter_map(|attribute| attributes::options(&attribute.meta)).flatten().collect();
-        return strings.evaluate(attributes::value(option(&options, "instructions")?)?, piece);
-    };
-    let (mut lexer, mut previous, mut found) = (Lexer::new(text, get_info.body?), "", Vec::new());
-    while let Some(token) = lexer.next() {
-        if matches!((previous, token), ("with_instructions", "(") | ("instructions", ":" | "=")) {
-            let range = lexer.expression();
-            let Ok((expr, offset)) = module.parse::<syn::Expr>(range.clone(), "") else { continue };
-            // `let instructions = …` has already been met.
-            match module.text(range.clone()).trim() {
-                "None" => {}
-                source
-                    if !found.is_empty()
-                        && Lexer::new(source, 0..source.len()).any(|word| word == "instructions")
-                        && !source.contains('"') => {}
-                _ => found.push(
-                    strings
-                        .evaluate(&expr, Piece { offset, ..piece })
-                        .unwrap_or_else(|| Text::derived("", &module.span(range))),
-                ),
-            }
-        }
-        previous = token;
-    }
-    // Of several, the program chooses.
-    let last = found.pop()?;
-    Some(if found.is_empty() { last } else { Text::derived("", &last.span) })
 }

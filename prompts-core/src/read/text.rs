@@ -152,6 +152,17 @@ impl Text {
         self
     }
 
+    /// `range` of the value, if that was written in one place.
+    pub fn slice(&self, range: Range<usize>) -> Self {
+        let value = &self.value[range.clone()];
+        // Only what is not white space has an exact place.
+        let place = self.locate(range.end - value.trim_ascii_start().len()..range.end);
+        match &self.pieces[..] {
+            [piece] => Self::new(value.to_owned(), self.span.clone(), place.start..piece.content.end, piece.layout),
+            _ => Self::derived(value, &place),
+        }
+    }
+
     /// Appends text from another place.
     pub fn push(&mut self, other: Self) {
         if self.value.is_empty() {

@@ -14,7 +14,7 @@ mod xml;
 
 use std::collections::{HashMap, HashSet};
 
-pub use package::{FoundTool, Package};
+pub use package::{FoundTool, GAP, Package};
 
 use crate::diagnostic::Report;
 use crate::model::{Model, Server, Template};

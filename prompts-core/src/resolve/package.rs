@@ -4,6 +4,9 @@ use crate::model::Tool;
 use crate::model::pack::pack;
 use crate::read::{Span, Text};
 
+/// Stands for a part of a text that only the running program knows.
+pub const GAP: &str = "…";
+
 #[derive(Default)]
 pub struct Package {
     pub name: String,
@@ -16,14 +19,16 @@ pub struct Package {
     pub scan_failed: bool,
     /// The hand-written `#[prompt]`s.
     pub prompts: Vec<Text>,
-    /// The inner server's own instructions: empty if it has some that the scan cannot work out.
+    /// The inner server's own instructions, as far as the scan can work them out.
     pub instructions: Option<Text>,
+    /// Only the running program knows the rest of them.
+    pub instructions_have_gaps: bool,
     /// Other servers, with their tools unless the list could not be read.
     pub servers: Vec<(String, Option<Vec<Tool>>)>,
     /// Names of fields and values in the server's types, which prose may use without meaning a tool.
     pub vocabulary: Vec<String>,
 }
-pack!(struct Package { name, version, description, features, tools, scan_failed, prompts, instructions, servers, vocabulary });
+pack!(struct Package { name, version, description, features, tools, scan_failed, prompts, instructions, instructions_have_gaps, servers, vocabulary });
 
 #[derive(Clone)]
 pub struct FoundTool {

@@ -4,6 +4,7 @@ use crate::check::Subject;
 use crate::check::view::{Linted, VALUE};
 use crate::diagnostic::Code;
 use crate::parse::markdown::CODE;
+use crate::read::Entry;
 use crate::resolve::names::words;
 
 pub const PAGE: &str = r#"A name in prose nearly is, or is shaped like, the name of a tool, but no tool has it.
@@ -45,6 +46,8 @@ pub struct Names<'a> {
 #[derive(Clone, Copy)]
 enum Likeness<'a> {
     Near(&'a str),
+    /// Has the same words in another order.
+    Reordered(&'a str),
     /// Starts with the same word as several tools.
     Shaped(&'a str),
 }
@@ -96,11 +99,20 @@ impl<'a> Names<'a> {
             let word = whole.strip_prefix(&self.prefix).unwrap_or(whole);
             let (in_code, in_fence) =
                 (view.prose()[start..].starts_with(CODE), view.masked.without_fences[start..].starts_with(CODE));
-            if self.known.contains(word) || !is_a_name(word, before, after) || (!word.contains('_') && !in_code) {
+            // In `note_read-style` the dash is English.
+            let stem = word.split_once('-').filter(|(stem, _)| stem.contains('_')).map_or(word, |(stem, _)| stem);
+            if self.known.contains(word)
+                || self.known.contains(stem)
+                || !is_a_name(word, before, after)
+                || (!whole.contains('_') && !in_code)
+            {
                 continue;
             }
+            let describes = |tool: &str| matches!(&text.report.entry, Some(Entry::Tool(name)) if **name == *tool);
             let help = match self.likeness(word) {
-                Some(Likeness::Near(tool)) => format!("did you mean `{tool}`?"),
+                // Beside `dispatch_workflow`, a `workflow_dispatch` is something else.
+                Some(Likeness::Reordered(tool)) if describes(tool) || view.text.contains(tool) => continue,
+                Some(Likeness::Near(tool) | Likeness::Reordered(tool)) => format!("did you mean `{tool}`?"),
                 Some(Likeness::Shaped(tool)) if !in_fence => {
                     format!("it is shaped like `{tool}`; correct it, or add it to the lint's `allow` list")
                 }
@@ -123,7 +135,11 @@ impl<'a> Names<'a> {
         let family = own.first().and_then(|first| self.families.get(first)).filter(|family| family.len() > 1);
         let shaped = family.and_then(|family| family.iter().find(|tool| separator(tool) == separator(word)));
         let verdict = near
-            .map(|(name, _)| Likeness::Near(name))
+            .map(
+                |(name, words)| {
+                    if is_reordered(&own, words) { Likeness::Reordered(name) } else { Likeness::Near(name) }
+                },
+            )
             .or(shaped.map(|name| Likeness::Shaped(name)))
             .filter(|_| own.len() > 1);
         self.verdicts.insert(word.to_owned(), verdict);
@@ -144,12 +160,16 @@ fn is_a_name(word: &str, before: &str, after: &str) -> bool {
         && !has_extension
 }
 
-fn is_near(word: &str, own: &[String], tool: &str, words: &[String]) -> bool {
-    let is_reordered = own.len() == words.len()
+fn is_reordered(own: &[String], words: &[String]) -> bool {
+    own.len() == words.len()
+        && own != words
         && own.iter().all(|word| words.contains(word))
-        && words.iter().all(|word| own.contains(word));
+        && words.iter().all(|word| own.contains(word))
+}
+
+fn is_near(word: &str, own: &[String], tool: &str, words: &[String]) -> bool {
     let is_shortened = own.len() > 1 && words.starts_with(own);
-    is_reordered
+    is_reordered(own, words)
         || is_shortened
         || (word.len().abs_diff(tool.len()) <= 1 && word.len() >= 6 && strsim::osa_distance(word, tool) == 1)
 }

@@ -1,0 +1,98 @@
+//! `watch`, through the ways in which files are really saved.
+
+use std::fs;
+use std::io::Write;
+use std::time::Duration;
+
+use prompts_tests::{until, write_files};
+
+use crate::fixture::{FILE, GREETING, NONE, Overridden};
+use crate::reloads::listening;
+
+fn watched(loaded: Overridden) -> Overridden {
+    let _ = loaded.prompts.clone().watch();
+    loaded
+}
+
+fn greeting(text: &str) -> String {
+    format!("templates: {{ greet: {text} }}\n")
+}
+
+async fn becomes(loaded: &Overridden, text: &str) {
+    until(text, async || loaded.greeting() == text).await;
+}
+
+#[tokio::test]
+async fn a_file_may_come_late_be_replaced_break_and_go() {
+    let loaded = watched(Overridden::prepared(|_| {}));
+    loaded.save(FILE, &greeting("One"));
+    becomes(&loaded, "One").await;
+
+    // The same size and time, as a copy would have.
+    loaded.save("draft", &greeting("Two"));
+    let time = loaded.path(FILE).metadata().unwrap().modified().unwrap();
+    fs::File::options().write(true).open(loaded.path("draft")).unwrap().set_modified(time).unwrap();
+    fs::rename(loaded.path("draft"), loaded.path(FILE)).unwrap();
+    becomes(&loaded, "Two").await;
+
+    loaded.save(FILE, "templates: [");
+    until("the warning comes", async || loaded.codes() == ["invalid-yaml"]).await;
+    assert_eq!(loaded.greeting(), "Two");
+
+    fs::remove_dir_all(loaded.path("etc")).unwrap();
+    becomes(&loaded, GREETING).await;
+    assert_eq!(loaded.codes(), NONE);
+}
+
+#[tokio::test]
+async fn included_files_are_followed() {
+    let loaded = watched(Overridden::new(greeting("{ file: a.md }")));
+    assert_eq!(loaded.codes(), ["missing-file"]);
+    for text in ["One", "Two"] {
+        loaded.save("etc/a.md", text);
+        becomes(&loaded, text).await;
+    }
+    loaded.save("etc/more/other.md", "Other");
+    loaded.save(FILE, "import: [more/*.md]");
+    becomes(&loaded, GREETING).await;
+    loaded.save("etc/more/greet.md", "Three");
+    becomes(&loaded, "Three").await;
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_config_map_may_swap_its_link() {
+    use std::os::unix::fs::symlink;
+    let loaded = watched(Overridden::prepared(|folder| {
+        let yaml = greeting("{ file: a.md }");
+        write_files(
+            &folder.join("etc"),
+            &[("..1/o.yaml", &*yaml), ("..1/a.md", "One"), ("..2/o.yaml", &yaml), ("..2/a.md", "Two")],
+        );
+        for (target, link) in
+            [("..1", "..data"), ("..2", "..next"), ("..data/o.yaml", "o.yaml"), ("..data/a.md", "a.md")]
+        {
+            symlink(target, folder.join("etc").join(link)).unwrap();
+        }
+    }));
+    assert_eq!(loaded.greeting(), "One");
+    fs::rename(loaded.path("etc/..next"), loaded.path("etc/..data")).unwrap();
+    becomes(&loaded, "Two").await;
+}
+
+#[tokio::test]
+async fn a_file_in_mid_save_reaches_no_client() {
+    let loaded = watched(Overridden::new(greeting("One") + "tools: { act: A }\n"));
+    let mut clients =
+        [listening(loaded.prompts.clone(), "2025-06-18").await, listening(loaded.prompts.clone(), "2026-07-28").await];
+    // Empty for longer than one look of the watcher. Served, it would change the tools too.
+    let mut file = fs::File::create(loaded.path(FILE)).unwrap();
+    std::thread::sleep(Duration::from_millis(120));
+    file.write_all((greeting("Two") + "tools: { act: A }\n").as_bytes()).unwrap();
+    for raw in &mut clients {
+        assert_eq!(raw.read().await["method"], "notifications/prompts/list_changed");
+        assert_eq!(loaded.greeting(), "Two");
+        raw.result("tools/list", serde_json::json!({})).await;
+        assert!(raw.notifications.is_empty());
+    }
+}
