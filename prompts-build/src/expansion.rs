@@ -22,19 +22,16 @@ pub fn announcement(package: &Path, file: Option<&Path>) -> String {
     format!("INCLUDE_PROMPTS_{:016X}", fingerprint(&format!("{package:?}{real:?}")))
 }
 
-/// The Rust source that the macro stands for, and the warnings to print.
-pub fn expand(path: Option<&str>, caller: Option<PathBuf>) -> Result<(String, Vec<Diagnostic>), String> {
-    let folder = PathBuf::from(
-        std::env::var_os("CARGO_MANIFEST_DIR").ok_or("include_prompts! needs Cargo: CARGO_MANIFEST_DIR is not set")?,
-    );
+/// The Rust source that the macro stands for in the package at `folder`, and the warnings to print.
+pub fn expand(folder: &Path, path: Option<&str>, caller: Option<PathBuf>) -> Result<(String, Vec<Diagnostic>), String> {
     let named =
         path.map(|path| folder.join(path)).or_else(|| Some(folder.join("prompts.yaml")).filter(|file| file.exists()));
-    let variable = announcement(&folder, named.as_deref());
+    let variable = announcement(folder, named.as_deref());
     if std::env::var_os(&variable).is_some() {
         return Ok((format!("::core::include!(::core::env!({variable:?}));"), Vec::new()));
     }
 
-    let manifest = Manifest::read(&folder)?;
+    let manifest = Manifest::read(folder)?;
     let missing = || {
         format!(
             "[missing-file] there is no prompts.yaml in the package's folder or the workspace root\n  = help: {HOW_TO_START}"

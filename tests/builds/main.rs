@@ -1,1 +1,9 @@
-//! Tests.
+//! Real Cargo builds of crates that use the macro or the build script.
+
+mod errors;
+mod generated;
+mod layouts;
+mod scratch;
+mod servers;
+mod sync;
+mod tracking;

@@ -32,6 +32,7 @@ fn a_stale_name_is_found_at_its_line_however_the_text_is_given() {
             "info.with_instructions(self.text())",
             "src/main.rs:1:50",
         ),
+        ("fn info() -> Info { info.with_instructions(\"One.\\nUse note_serch.\") }", "info()", "src/main.rs:1:55"),
         ("", r#"info.with_instructions(include_str!("text.md"))"#, "src/text.md:2:5"),
         (
             r#"mod a { pub const TEXT: &str = "One.\nUse note_serch."; }"#,
@@ -65,6 +66,7 @@ fn a_warning_past_the_cut_is_quoted() {
 fn text_made_at_run_time_leaves_a_gap_and_the_rest_is_checked() {
     for (body, shown, codes) in [
         ("info.with_instructions(self.describe())", "…", &[][..]),
+        ("self.info.clone()", "…", &[]),
         (r#"if a { info.with_instructions("A") } else { info.with_instructions("B") }"#, "…", &[]),
         (
             r#"info.with_instructions(format!("In {{{}}}, {n:?} note_serch.", self.root, n = 1))"#,
@@ -96,6 +98,7 @@ fn a_server_without_instructions_is_given_none() {
     let folder = package(&[("src/main.rs", &source)]);
     assert_eq!(folder.codes(&["check"]), NONE);
     assert!(folder.json(&["show"])["instructions"].is_null());
+    assert!(with_info("", "ServerInfo::new(all)").json(&["show"])["instructions"].is_null());
 }
 
 #[test]

@@ -142,7 +142,7 @@ impl Strings<'_> {
     }
 
     /// The item of this name in `module` or in its impls, if there is just one.
-    fn only_item(&self, module: usize, keyword: &str, name: &str) -> Option<outline::Item> {
+    pub fn only_item(&self, module: usize, keyword: &str, name: &str) -> Option<outline::Item> {
         let module = &self.modules.all[module];
         let bodies = module.items.iter().filter(|item| item.keyword == "impl").filter_map(|item| item.body.clone());
         let members = bodies.flat_map(|body| outline::items(&module.source.text, body));

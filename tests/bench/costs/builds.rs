@@ -31,7 +31,7 @@ pub fn scan(project: &Project) {
     let ((folder, lines), expand) = (large_server(project), project.binary("expand", false));
     let run = |_| {
         let start = Instant::now();
-        let output = Command::new(&expand).env("CARGO_MANIFEST_DIR", project.folder.join(folder)).output().unwrap();
+        let output = Command::new(&expand).current_dir(project.folder.join(folder)).output().unwrap();
         assert!(String::from_utf8_lossy(&output.stdout).contains("\"Start with field_4.\""));
         start.elapsed().as_secs_f64()
     };

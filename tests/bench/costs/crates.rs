@@ -117,8 +117,8 @@ pub fn write_all(project: &Project) {
         &format!("{TOOL}{HANDLER}{structs}{}", main_serving("Server")),
     );
 
-    // The macro's own work, outside rustc, for the package in CARGO_MANIFEST_DIR.
-    let expand = "fn main() { print!(\"{}\", prompts_build::__private::expand(None, None).unwrap().0); }";
+    // The macro's own work, outside rustc, for the package in the working folder.
+    let expand = "fn main() { print!(\"{}\", prompts_build::__private::expand(&std::env::current_dir().unwrap(), None, None).unwrap().0); }";
     package(project, "expand", &dependency("prompts-build"), expand);
     let load = "mod prompts { include_prompts::include_prompts!(); }\n\
                 fn main() { let _ = include_prompts::Prompts::new(prompts::CATALOG).with_overrides(\"prompts.yaml\"); }";

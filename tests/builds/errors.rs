@@ -1,0 +1,26 @@
+//! What rustc prints for each error code, and for misuse of the generated items.
+
+use std::path::Path;
+
+use prompts_core::diagnostic::Code;
+use prompts_tests::checkout;
+
+#[test]
+fn each_mistake_is_one_message() {
+    // trybuild compiles the cases in a package of its own, to which their paths are relative.
+    let package = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("tests/trybuild").join(env!("CARGO_PKG_NAME"));
+    let cases = checkout().join("tests/builds/ui");
+    std::fs::create_dir_all(&package).unwrap();
+    for entry in cases.read_dir().unwrap().map(Result::unwrap) {
+        if entry.path().extension().is_some_and(|end| end == "yaml") {
+            std::fs::copy(entry.path(), package.join(entry.file_name())).unwrap();
+        }
+    }
+    trybuild::TestCases::new().compile_fail("builds/ui/*.rs");
+
+    for code in Code::ALL.iter().filter(|code| !code.is_lint()).map(|code| code.name()) {
+        let printed = std::fs::read_to_string(cases.join(format!("{code}.stderr"))).unwrap();
+        let errors: Vec<_> = printed.lines().filter(|line| line.starts_with("error")).collect();
+        assert!(matches!(errors[..], [only] if only.starts_with(&format!("error: [{code}] "))), "{printed}");
+    }
+}

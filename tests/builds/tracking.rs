@@ -1,0 +1,83 @@
+//! Which edits rebuild, and where warnings go.
+
+use crate::scratch::{Scratch, fixture, ours, printing, templates_only};
+
+/// A router that the scan reads and rustc leaves alone, so that the crate needs no rmcp.
+fn scanned_only(tool: &str) -> String {
+    format!("#[tool_router] impl Notes {{ #[tool(description = \"Does.\")] fn {tool}(&self) {{}} }}")
+}
+
+fn with_script(name: &'static str, files: &[(&str, &str)]) -> Scratch {
+    let scratch = Scratch::new(name, &format!("{}[build-dependencies]\n{}", templates_only(), ours("prompts-build", "")), &[]);
+    scratch.write(&[&[("build.rs", &*fixture("quickstart/build.rs"))], files].concat());
+    scratch
+}
+
+#[test]
+fn each_input_rebuilds_and_nothing_else_does() {
+    let yaml = "scan: { paths: [tools.rs] }\ninventory: names\ninstructions: { file: text.md }";
+    let main = printing("prompts::INSTRUCTIONS");
+    let files = [("prompts.yaml", yaml), ("text.md", "A"), ("tools.rs", &scanned_only("one")), ("src/main.rs", &main)];
+    for scratch in [Scratch::new("tracked-by-macro", &templates_only(), &files), with_script("tracked-by-script", &files)] {
+        assert_eq!(scratch.run(), "A");
+        for (file, text, printed) in [
+            ("text.md", "{section.tools}", "## Tools\n\n`one`"),
+            ("tools.rs", &scanned_only("two"), "## Tools\n\n`two`"),
+            ("prompts.yaml", "instructions: B", "B"),
+        ] {
+            scratch.write(&[("unrelated.md", text)]);
+            assert!(!scratch.rebuilds(), "before {file}");
+            scratch.write(&[(file, text)]);
+            assert_eq!(scratch.run(), printed);
+        }
+        // A build that failed for want of a file notices when it comes.
+        scratch.write(&[("prompts.yaml", "instructions: { file: late.md }")]);
+        assert!(scratch.try_cargo(&["build"]).unwrap_err().contains("[missing-file]"));
+        scratch.write(&[("late.md", "C")]);
+        assert_eq!(scratch.run(), "C");
+        assert!(!scratch.rebuilds());
+    }
+}
+
+#[test]
+fn only_the_build_script_takes_a_glob_and_notices_a_new_file() {
+    let files = [("prompts.yaml", "import: [more/*.md]"), ("more/a.md", "A"), ("src/main.rs", &*printing("prompts::a()"))];
+    let error = Scratch::new("glob-by-macro", &templates_only(), &files).try_cargo(&["build"]).unwrap_err();
+    assert!(error.contains("cannot take a glob") && error.contains("build.rs"), "{error}");
+
+    let scratch = with_script("glob-by-script", &files);
+    assert_eq!(scratch.run(), "A");
+    assert!(!scratch.rebuilds());
+    scratch.write(&[("more/b.md", "B")]);
+    assert!(scratch.rebuilds());
+    scratch.write(&[("src/main.rs", &printing("prompts::b()"))]);
+    assert_eq!(scratch.run(), "B");
+}
+
+#[test]
+fn a_warning_is_shown_and_does_not_trip_deny_warnings() {
+    let main = format!("#![deny(warnings)]\n{}", printing("prompts::INSTRUCTIONS"));
+    let files = [("prompts.yaml", "tools: { \"a\\ncargo::error=b\": A }"), ("src/main.rs", &*main)];
+    let printed = Scratch::new("warned-by-macro", &templates_only(), &files).cargo(&["build"]).1;
+    assert!(printed.contains("warning[unknown-tool-entry]") && printed.contains("--> prompts.yaml:1:10"), "{printed}");
+
+    let scratch = with_script("warned-by-script", &files);
+    assert!(scratch.cargo(&["build"]).1.contains("prompts.yaml:1:10: [unknown-tool-entry] there is no tool `a cargo::error=b`"));
+    let strict = "fn main() { prompts_build::Builder::new(\"prompts.yaml\").deny_warnings(true).compile().unwrap() }";
+    scratch.write(&[("build.rs", strict)]);
+    assert!(scratch.try_cargo(&["build"]).unwrap_err().contains("error: [unknown-tool-entry]"));
+}
+
+#[test]
+fn text_and_gated_tools_follow_the_cargo_features() {
+    let tools = format!("#[cfg(feature = \"admin\")] {}", scanned_only("purge"));
+    let yaml = "scan: { paths: [tools.rs] }\ninstructions: 'A{#if tool.purge} {tool.purge}{/if}{#unless feature.admin} user{/unless}'";
+    let main = printing("{ const TEXT: &str = prompts::INSTRUCTIONS; TEXT }");
+    let files = [("prompts.yaml", yaml), ("tools.rs", &tools), ("src/main.rs", &main)];
+    for scratch in [Scratch::new("gated-by-macro", &templates_only(), &files), with_script("gated-by-script", &files)] {
+        assert_eq!((scratch.run(), scratch.cargo(&["run", "--features", "admin"]).0), ("A user".into(), "A purge".into()));
+        scratch.write(&[("prompts.yaml", "scan: { paths: [tools.rs] }\ninstructions: '{tool.purge}'")]);
+        assert_eq!(scratch.cargo(&["run", "--features", "admin"]).0, "purge");
+        assert!(scratch.try_cargo(&["build"]).unwrap_err().contains("[gated-tool]"));
+    }
+}

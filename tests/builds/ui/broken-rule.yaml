@@ -1,0 +1,6 @@
+scan: { paths: [] }
+rules:
+  - { contains: as data, in: [instructions] }
+instructions: Search first.
+templates:
+  greet: "Hello {name}"

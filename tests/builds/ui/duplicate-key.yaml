@@ -1,0 +1,4 @@
+scan: { paths: [] }
+templates:
+  greet: "Hello {name}"
+  greet: "Hi {name}"

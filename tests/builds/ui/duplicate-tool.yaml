@@ -1,0 +1,3 @@
+scan: { types: [Twins] }
+templates:
+  greet: "Hello {name}"

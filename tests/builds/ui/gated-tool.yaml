@@ -1,0 +1,4 @@
+scan: { types: [Notes] }
+instructions: Ask before `{tool.purge}`.
+templates:
+  greet: "Hello {name}"

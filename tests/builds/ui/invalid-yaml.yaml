@@ -1,0 +1,3 @@
+instructions: Note: search first
+templates:
+  greet: "Hello {name}"

@@ -1,0 +1,3 @@
+scan: { paths: [] }
+templates:
+  greet: { file: greet.md }

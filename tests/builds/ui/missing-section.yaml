@@ -1,0 +1,5 @@
+scan: { paths: [] }
+rules:
+  - { sections: [background], in: [templates.greet] }
+templates:
+  greet: "Hello {name}"

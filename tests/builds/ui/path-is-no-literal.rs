@@ -1,0 +1,6 @@
+mod prompts {
+    include_prompts::include_prompts!(PATH);
+}
+
+fn main() {
+}

@@ -1,0 +1,6 @@
+scan: { paths: [] }
+templates:
+  greet: |
+    Hello
+    {#each names}
+    {name}

@@ -1,0 +1,7 @@
+scan: { paths: [] }
+templates:
+  greet:
+    arguments: { name: Who }
+    template: >
+      Hello,
+      dear {nmae}

@@ -1,0 +1,4 @@
+scan: { paths: [] }
+instuctions: Search first.
+templates:
+  greet: "Hello {name}"

@@ -1,0 +1,6 @@
+scan: { types: [Notes] }
+tools:
+  note_read:
+    params: { name: The note }
+templates:
+  greet: "Hello {name}"
