@@ -8,13 +8,14 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 use prompts_core::overrides::{Change, Compiled, Outcome};
 
 use crate::edition::Edition;
-use crate::reporter::{Reporter, lock};
+use crate::reporter::lock;
 use crate::{Catalog, Diagnostic, Prompts};
 
 pub struct Overrides {
     catalog: Catalog,
     path: PathBuf,
-    pub reporter: Arc<Reporter>,
+    #[cfg(feature = "watch")]
+    pub reporter: Arc<crate::reporter::Reporter>,
     compiled: OnceLock<Compiled>,
     /// Most servers never reload, and read this one without a lock.
     first: OnceLock<Arc<Edition>>,
@@ -138,6 +139,7 @@ impl Prompts {
             catalog: self.catalog,
             // The working folder may change before a reload.
             path: std::path::absolute(path).unwrap_or_else(|_| path.to_owned()),
+            #[cfg(feature = "watch")]
             reporter: self.reporter.clone(),
             compiled: OnceLock::new(),
             first: OnceLock::new(),

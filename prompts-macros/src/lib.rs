@@ -19,8 +19,10 @@ fn expand(input: &TokenStream) -> Result<String, String> {
     let path: Option<syn::LitStr> = syn::parse_str(input.to_string().trim_end_matches(','))
         .map_err(|_| "include_prompts! takes nothing, or a path as a string literal".to_owned())?;
     let caller = Span::call_site().local_file().and_then(|file| std::path::absolute(file).ok());
-    let folder = std::env::var_os("CARGO_MANIFEST_DIR").ok_or("include_prompts! needs Cargo: CARGO_MANIFEST_DIR is not set")?;
-    let (source, warnings) = prompts_build::__private::expand(folder.as_ref(), path.map(|path| path.value()).as_deref(), caller)?;
+    let folder =
+        std::env::var_os("CARGO_MANIFEST_DIR").ok_or("include_prompts! needs Cargo: CARGO_MANIFEST_DIR is not set")?;
+    let (source, warnings) =
+        prompts_build::__private::expand(folder.as_ref(), path.map(|path| path.value()).as_deref(), caller)?;
     // On stderr, because a real warning would fail a crate under `deny(warnings)`.
     for warning in warnings {
         eprintln!("{warning}\n");

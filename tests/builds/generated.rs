@@ -12,7 +12,11 @@ const LIB: &str = "//! Docs.\n#![deny(warnings, missing_docs, clippy::pedantic)]
 mod unused { include_prompts::include_prompts!(); }\n";
 
 fn golden(name: &'static str, more: &str) -> Scratch {
-    Scratch::new(name, &(templates_only() + more), &[("prompts.yaml", &fixture("golden/prompts.yaml")), ("src/lib.rs", LIB)])
+    Scratch::new(
+        name,
+        &(templates_only() + more),
+        &[("prompts.yaml", &fixture("golden/prompts.yaml")), ("src/lib.rs", LIB)],
+    )
 }
 
 fn code_of(folder: &Path) -> String {
@@ -29,7 +33,8 @@ fn the_code_is_the_same_in_every_folder_and_from_both_front_ends() {
 
     // The macro's code differs by its layout, and by the lines that make Cargo watch the inputs.
     let (by_macro, _) = expand(first.folder.path(), None, None).unwrap();
-    let by_macro: String = by_macro.lines().filter(|line| !line.contains("include_bytes!")).map(|line| format!("{line}\n")).collect();
+    let by_macro: String =
+        by_macro.lines().filter(|line| !line.contains("include_bytes!")).map(|line| format!("{line}\n")).collect();
     assert_eq!(prettyplease::unparse(&syn::parse_file(&by_macro).unwrap()), code);
 }
 

@@ -8,7 +8,8 @@ use rmcp::model::ProtocolVersion;
 use rmcp::transport::TokioChildProcess;
 use tempfile::TempDir;
 
-pub const RMCP: &str = "rmcp = { version = \"3\", default-features = false, features = [\"macros\", \"server\", \"transport-io\"] }
+pub const RMCP: &str =
+    "rmcp = { version = \"3\", default-features = false, features = [\"macros\", \"server\", \"transport-io\"] }
 tokio = { version = \"1\", features = [\"macros\", \"rt\"] }\n";
 
 pub struct Scratch {
@@ -27,7 +28,9 @@ pub fn templates_only() -> String {
 }
 
 pub fn manifest(name: &str, dependencies: &str) -> String {
-    format!("[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\n[features]\nadmin = []\n[dependencies]\n{dependencies}")
+    format!(
+        "[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\n[features]\nadmin = []\n[dependencies]\n{dependencies}"
+    )
 }
 
 /// A `main.rs` that prints `expression`.

@@ -68,7 +68,10 @@ async fn what_init_writes_serves_the_same_text() {
         let client = start(&scratch.binary()).await;
         (client.instructions(), client.list_all_tools().await.unwrap())
     };
-    let before = served(&source.replace(".with_prompts(prompts::CATALOG)", "").replace("include_prompts::include_prompts!();", "")).await;
+    let before = served(
+        &source.replace(".with_prompts(prompts::CATALOG)", "").replace("include_prompts::include_prompts!();", ""),
+    )
+    .await;
     std::fs::remove_file(scratch.folder.path().join("prompts.yaml")).unwrap();
     assert!(crate::sync::cli().arg("init").current_dir(&scratch.folder).output().unwrap().status.success());
     assert_eq!(served(&source).await, before);

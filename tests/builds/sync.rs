@@ -29,7 +29,11 @@ fn sync(out: &Path, words: &[&str]) -> Result<String, String> {
 fn a_parameter_that_is_renamed_there_fails_the_build_here() {
     let yaml = "servers: { tracker: { tools: tracker.json } }
 workflows: { file: { description: Files, steps: [{ tool: tracker/issue_create, with: { title: A, body: B } }] } }";
-    let scratch = Scratch::new("synced", &templates_only(), &[("prompts.yaml", yaml), ("src/main.rs", &printing("prompts::file()"))]);
+    let scratch = Scratch::new(
+        "synced",
+        &templates_only(),
+        &[("prompts.yaml", yaml), ("src/main.rs", &printing("prompts::file()"))],
+    );
     let list = scratch.folder.path().join("tracker.json");
     sync(&list, &["--", TRACKER]).unwrap();
     assert!(scratch.run().contains(r#"Call `issue_create` of the `tracker` server with {"title": "A", "body": "B"}"#));

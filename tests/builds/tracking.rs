@@ -8,7 +8,8 @@ fn scanned_only(tool: &str) -> String {
 }
 
 fn with_script(name: &'static str, files: &[(&str, &str)]) -> Scratch {
-    let scratch = Scratch::new(name, &format!("{}[build-dependencies]\n{}", templates_only(), ours("prompts-build", "")), &[]);
+    let scratch =
+        Scratch::new(name, &format!("{}[build-dependencies]\n{}", templates_only(), ours("prompts-build", "")), &[]);
     scratch.write(&[&[("build.rs", &*fixture("quickstart/build.rs"))], files].concat());
     scratch
 }
@@ -18,7 +19,9 @@ fn each_input_rebuilds_and_nothing_else_does() {
     let yaml = "scan: { paths: [tools.rs] }\ninventory: names\ninstructions: { file: text.md }";
     let main = printing("prompts::INSTRUCTIONS");
     let files = [("prompts.yaml", yaml), ("text.md", "A"), ("tools.rs", &scanned_only("one")), ("src/main.rs", &main)];
-    for scratch in [Scratch::new("tracked-by-macro", &templates_only(), &files), with_script("tracked-by-script", &files)] {
+    for scratch in
+        [Scratch::new("tracked-by-macro", &templates_only(), &files), with_script("tracked-by-script", &files)]
+    {
         assert_eq!(scratch.run(), "A");
         for (file, text, printed) in [
             ("text.md", "{section.tools}", "## Tools\n\n`one`"),
@@ -41,7 +44,8 @@ fn each_input_rebuilds_and_nothing_else_does() {
 
 #[test]
 fn only_the_build_script_takes_a_glob_and_notices_a_new_file() {
-    let files = [("prompts.yaml", "import: [more/*.md]"), ("more/a.md", "A"), ("src/main.rs", &*printing("prompts::a()"))];
+    let files =
+        [("prompts.yaml", "import: [more/*.md]"), ("more/a.md", "A"), ("src/main.rs", &*printing("prompts::a()"))];
     let error = Scratch::new("glob-by-macro", &templates_only(), &files).try_cargo(&["build"]).unwrap_err();
     assert!(error.contains("cannot take a glob") && error.contains("build.rs"), "{error}");
 
@@ -62,7 +66,12 @@ fn a_warning_is_shown_and_does_not_trip_deny_warnings() {
     assert!(printed.contains("warning[unknown-tool-entry]") && printed.contains("--> prompts.yaml:1:10"), "{printed}");
 
     let scratch = with_script("warned-by-script", &files);
-    assert!(scratch.cargo(&["build"]).1.contains("prompts.yaml:1:10: [unknown-tool-entry] there is no tool `a cargo::error=b`"));
+    assert!(
+        scratch
+            .cargo(&["build"])
+            .1
+            .contains("prompts.yaml:1:10: [unknown-tool-entry] there is no tool `a cargo::error=b`")
+    );
     let strict = "fn main() { prompts_build::Builder::new(\"prompts.yaml\").deny_warnings(true).compile().unwrap() }";
     scratch.write(&[("build.rs", strict)]);
     assert!(scratch.try_cargo(&["build"]).unwrap_err().contains("error: [unknown-tool-entry]"));
@@ -75,7 +84,10 @@ fn text_and_gated_tools_follow_the_cargo_features() {
     let main = printing("{ const TEXT: &str = prompts::INSTRUCTIONS; TEXT }");
     let files = [("prompts.yaml", yaml), ("tools.rs", &tools), ("src/main.rs", &main)];
     for scratch in [Scratch::new("gated-by-macro", &templates_only(), &files), with_script("gated-by-script", &files)] {
-        assert_eq!((scratch.run(), scratch.cargo(&["run", "--features", "admin"]).0), ("A user".into(), "A purge".into()));
+        assert_eq!(
+            (scratch.run(), scratch.cargo(&["run", "--features", "admin"]).0),
+            ("A user".into(), "A purge".into())
+        );
         scratch.write(&[("prompts.yaml", "scan: { paths: [tools.rs] }\ninstructions: '{tool.purge}'")]);
         assert_eq!(scratch.cargo(&["run", "--features", "admin"]).0, "purge");
         assert!(scratch.try_cargo(&["build"]).unwrap_err().contains("[gated-tool]"));

@@ -42,7 +42,9 @@ pub fn find(strings: &mut Strings<'_>, head: &syn::ItemImpl, piece: Piece, item:
 /// The body of the function that `body` does nothing but call.
 fn delegate(strings: &Strings<'_>, module: usize, body: Range<usize>) -> Option<Range<usize>> {
     let words: Vec<_> = Lexer::new(&strings.modules.all[module].source.text, body).take(7).collect();
-    let (["self", ".", name, "(", ")"] | ["Self", ":", ":", name, "(", ")"] | [name, "(", ")"]) = words[..] else { return None };
+    let (["self", ".", name, "(", ")"] | ["Self", ":", ":", name, "(", ")"] | [name, "(", ")"]) = words[..] else {
+        return None;
+    };
     strings.only_item(module, "fn", name)?.body
 }
 

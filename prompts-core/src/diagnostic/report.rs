@@ -70,11 +70,12 @@ impl Report {
     ) -> Option<&'k str> {
         let known: Vec<_> = known.take(self.comparisons_left.max(13)).collect();
         let nearest = self.nearest(name, &known);
+        let choice = || format!("use {}`{}`", if known.len() > 1 { "one of " } else { "" }, known.join("`, `"));
         let help = match nearest {
             Some(nearest) => format!("did you mean `{nearest}`?"),
             None if known.is_empty() || (known.len() > 12 && !otherwise.is_empty()) => otherwise.to_owned(),
-            None if otherwise.is_empty() => format!("use one of `{}`", known.join("`, `")),
-            None => format!("use one of `{}`, or {otherwise}", known.join("`, `")),
+            None if otherwise.is_empty() => choice(),
+            None => format!("{}, or {otherwise}", choice()),
         };
         self.add(code, span, message).help(help);
         nearest
@@ -85,7 +86,7 @@ impl Report {
         self.comparisons_left = self.comparisons_left.checked_sub(known.len()).filter(|_| name.len() <= 128)?;
         let plain = |name: &str| name.to_lowercase().replace(['-', '_'], "");
         let words = |name: &str| {
-            let mut words: Vec<_> = name.split(['-', '_']).map(str::to_owned).collect();
+            let mut words: Vec<_> = name.split(['-', '_']).map(|word| word.trim_end_matches('s').to_owned()).collect();
             words.sort();
             words
         };

@@ -38,11 +38,7 @@ fn inputs() -> Vec<(&'static str, String, &'static str)> {
 fn time(folder: &Path, command: &[&Path], expected: &str) -> f64 {
     let start = Instant::now();
     let mut shell = Command::new("sh");
-    shell
-        .args(["-c", "ulimit -v 1048576 && exec \"$@\" 2>&1", "sh"])
-        .args(command)
-        .current_dir(folder)
-        ;
+    shell.args(["-c", "ulimit -v 1048576 && exec \"$@\" 2>&1", "sh"]).args(command).current_dir(folder);
     let output = shell.output().unwrap();
     let (seconds, printed) = (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stdout));
     assert!(printed.contains(expected), "{command:?} did not name {expected}: {printed:.2000}");
