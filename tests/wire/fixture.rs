@@ -81,7 +81,7 @@ impl Shop {
             "task" => {
                 return Ok(CallToolResponse::Task(CreateTaskResult::new(Task::new("t", TaskStatus::Working, "", ""))));
             }
-            "meet" => drop(self.meeting.wait().await),
+            "meet" => _ = self.meeting.wait().await,
             "wait" => context.ct.cancelled().await,
             _ if context.ct.is_cancelled() => self.calls.lock().unwrap().push("was cancelled".to_owned()),
             _ => {}

@@ -135,3 +135,9 @@ async fn no_failure_loses_the_note() {
         assert_eq!(notes, expected.map(|(name, text)| (name.into(), text.into())).collect(), "{failing:?}");
     }
 }
+
+#[test]
+fn the_manual_shows_the_real_directions() {
+    let page = std::fs::read_to_string(prompts_tests::checkout().join("docs/workflows.md")).unwrap();
+    assert!(page.contains(&prompts::archive_note(prompts::ArchiveNoteArgs { id: "groceries" })));
+}
