@@ -73,14 +73,10 @@ async fn connect(options: &SyncOptions, mode: ClientLifecycleMode) -> Attempt<Cl
         http = http.tls_certs_only([]);
     }
     let transport = StreamableHttpClientTransport::with_client(http.build()?, config);
-    Ok(()
-        .serve_with_lifecycle(transport, mode)
-        .await
-        .map_err(|error| match error {
-            rmcp::service::ClientInitializeError::TransportError { error, .. } => error.error,
-            other => other.into(),
-        })
-        .map_err(|error| error as Box<dyn Error>)?)
+    match ().serve_with_lifecycle(transport, mode).await {
+        Err(rmcp::service::ClientInitializeError::TransportError { error, .. }) => Err(error.error),
+        other => Ok(other?),
+    }
 }
 
 /// The error and what led to it, each said once.
