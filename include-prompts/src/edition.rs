@@ -6,9 +6,13 @@ use std::sync::OnceLock;
 use prompts_core::model::tables::Tables;
 use prompts_core::model::{Server, Template};
 
+use crate::segments::Segments;
+
 pub struct Edition {
     pub server: Server,
     pub is_embedded: bool,
+    /// For each template of an override.
+    pub segments: Vec<Option<Segments>>,
     /// The added templates that a hand-written prompt hides, each reported once.
     #[cfg(feature = "rmcp")]
     pub shadowed: std::sync::Mutex<Vec<String>>,
@@ -22,6 +26,7 @@ impl Edition {
         Self {
             server: tables.server(),
             is_embedded: true,
+            segments: Vec::new(),
             #[cfg(feature = "rmcp")]
             shadowed: Default::default(),
             tables,
@@ -31,10 +36,12 @@ impl Edition {
 
     #[cfg(feature = "overrides")]
     pub fn overridden(tables: Tables<'static>, model: prompts_core::model::Model) -> Self {
+        let segments = model.templates.iter().map(Segments::of).collect();
         let templates: Box<[_]> = model.templates.into_iter().map(|template| Box::new(template).into()).collect();
         Self {
             server: model.server,
             is_embedded: false,
+            segments,
             #[cfg(feature = "rmcp")]
             shadowed: Default::default(),
             tables,

@@ -43,6 +43,7 @@ mod message;
 mod overrides;
 mod prompts;
 mod reporter;
+mod segments;
 #[cfg(feature = "rmcp")]
 mod server;
 #[cfg(feature = "testing")]

@@ -24,7 +24,7 @@ pub struct Overrides {
     pub state: Mutex<State>,
     is_frozen: AtomicBool,
     #[cfg(feature = "rmcp")]
-    pub changes: crate::server::Changes,
+    pub changes: Box<dyn crate::server::subscriptions::Notifier>,
 }
 
 #[derive(Default)]
@@ -147,7 +147,7 @@ impl Prompts {
             state: Mutex::default(),
             is_frozen: AtomicBool::new(false),
             #[cfg(feature = "rmcp")]
-            changes: crate::server::Changes::default(),
+            changes: Box::new(crate::server::Changes::default()),
         };
         self.overrides.insert(Arc::new(overrides)).load(false)
     }

@@ -12,21 +12,32 @@ pub use crate::catalog::{Cache, catalog};
 pub use crate::message::message;
 pub use crate::{Catalog, Message, Prompts, Template};
 use prompts_core::model::Body;
+use prompts_core::render::Scene;
+
+use crate::edition::Edition;
 
 /// The text of template `index` of `file`, or `None` where the embedded function gives it.
 #[inline]
 pub fn text(prompts: &Prompts, file: u64, index: usize, values: &[Value<'_>]) -> Option<String> {
-    prompts.render_changed(file, index, values, |scene, body| match body {
-        Body::Text(text) => scene.render(text).ok(),
-        Body::Messages(_) => None,
+    prompts.if_changed(file, |edition| {
+        let quick = edition.segments.get(index).and_then(|segments| segments.as_ref()?.render(values));
+        quick.or_else(|| any_text(prompts, edition, index, values))
     })
+}
+
+fn any_text(prompts: &Prompts, edition: &Edition, index: usize, values: &[Value<'_>]) -> Option<String> {
+    let template = edition.template(index)?;
+    let Body::Text(text) = &template.body else { return None };
+    Scene { arguments: &template.arguments, values, ..prompts.scene(edition) }.render(text).ok()
 }
 
 /// As [`text`], for messages.
 pub fn messages(prompts: &Prompts, file: u64, index: usize, values: &[Value<'_>]) -> Option<Vec<Message>> {
-    prompts.render_changed(file, index, values, |scene, body| match body {
-        Body::Messages(turns) => Some(scene.messages(turns).ok()?.into_iter().map(message).collect()),
-        Body::Text(_) => None,
+    prompts.if_changed(file, |edition| {
+        let template = edition.template(index)?;
+        let Body::Messages(turns) = &template.body else { return None };
+        let scene = Scene { arguments: &template.arguments, values, ..prompts.scene(edition) };
+        Some(scene.messages(turns).ok()?.into_iter().map(message).collect())
     })
 }
 

@@ -4,8 +4,8 @@ use std::fmt;
 use std::sync::{Arc, Mutex};
 
 use prompts_core::diagnostic::{Code, warning};
-use prompts_core::model::{Body, Parts};
-use prompts_core::render::{Scene, Value, budget};
+use prompts_core::model::Parts;
+use prompts_core::render::{Scene, budget};
 
 use crate::edition::Edition;
 use crate::reporter::{Reporter, lock};
@@ -131,19 +131,10 @@ impl Prompts {
     /// `None` where the embedded function is right: nothing has changed, the template is another
     /// file's, or the changed text cannot be rendered.
     #[inline]
-    pub(crate) fn render_changed<T>(
-        &self,
-        file: u64,
-        index: usize,
-        values: &[Value<'_>],
-        render: impl FnOnce(&Scene<'_>, &Body) -> Option<T>,
-    ) -> Option<T> {
+    pub(crate) fn if_changed<T>(&self, file: u64, render: impl FnOnce(&Edition) -> Option<T>) -> Option<T> {
         self.with_edition(|edition| {
-            if file != self.catalog.file || (edition.is_embedded && self.vars.is_none()) {
-                return None;
-            }
-            let template = edition.template(index)?;
-            render(&Scene { arguments: &template.arguments, values, ..self.scene(edition) }, &template.body)
+            let is_changed = file == self.catalog.file && (!edition.is_embedded || self.vars.is_some());
+            if is_changed { render(edition) } else { None }
         })
     }
 

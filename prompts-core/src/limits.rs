@@ -9,6 +9,12 @@ pub const EXPANDED: usize = 64 << 20;
 /// What a YAML value or a tag counts towards [`EXPANDED`], so that empty ones cannot multiply freely.
 pub const NODE: usize = 64;
 
+/// Punctuation marks in one YAML file. The parser may keep a token for each before it yields a value.
+pub const MARKS: usize = 500_000;
+
+/// Mistakes in one run.
+pub const MISTAKES: usize = 50_000;
+
 /// Levels of YAML collections, of blocks, and of fragments within fragments.
 pub const NESTING: usize = 64;
 

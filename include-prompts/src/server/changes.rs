@@ -2,35 +2,42 @@
 
 use std::time::Duration;
 
-use rmcp::model::SubscriptionFilter;
-use rmcp::service::SubscriptionSink;
-use rmcp::{Peer, RoleServer};
+use prompts_core::model::pack::{Pack, Writer};
+use prompts_core::model::{Part, Template};
+use rmcp::service::{SubscriptionContext, SubscriptionSink};
+use rmcp::{ErrorData, Peer, RoleServer};
 use tokio::sync::watch;
 
 use super::Wrapper;
+use super::inner::{Boxed, Inner};
+use super::subscriptions::Notifier;
+use crate::edition::Edition;
 
 /// How often a connection's task looks whether it has closed, in case its server lives on in an `Arc`.
 const CLOSED_POLL: Duration = Duration::from_secs(1);
 
 /// How many times each list has changed.
 #[derive(Clone, Copy, Default)]
-pub struct Versions {
+struct Versions {
     prompts: u64,
     tools: u64,
     workflow_tools: u64,
 }
 
 /// Each connection reads this at its own pace, so a slow client delays neither a reload nor another.
-#[cfg(feature = "overrides")]
 #[derive(Default)]
 pub struct Changes(watch::Sender<Versions>);
 
-#[cfg(feature = "overrides")]
 impl Changes {
-    pub fn announce(&self, old: &crate::edition::Edition, new: &crate::edition::Edition) {
-        use prompts_core::model::pack::{Pack, Writer};
-        use prompts_core::model::{Part, Template};
+    fn listener(&self, wrapper: &Wrapper) -> Listener {
+        let mut versions = self.0.subscribe();
+        let seen = *versions.borrow_and_update();
+        Listener { versions, seen, has_workflow_tools: wrapper.prompts.workflows.is_some() }
+    }
+}
 
+impl Notifier for Changes {
+    fn announce(&self, old: &Edition, new: &Edition) {
         let [old, new] = [old, new].map(|edition| {
             let [mut prompts, mut tools, mut workflow_tools] = <[Writer; 3]>::default();
             let has_section = |template: &Template| {
@@ -58,10 +65,46 @@ impl Changes {
             versions.workflow_tools += u64::from(old[2] != new[2]);
         });
     }
+
+    fn keep_informed(&self, wrapper: &Wrapper, peer: Peer<RoleServer>) {
+        let (listener, mut alive) = (self.listener(wrapper), wrapper.alive.subscribe());
+        tokio::spawn(async move {
+            let closed = async {
+                while !peer.is_transport_closed() && tokio::time::timeout(CLOSED_POLL, alive.changed()).await.is_err() {
+                }
+            };
+            tokio::select! {
+                () = listener.tell_peer(&peer) => {}
+                () = closed => {}
+            }
+        });
+    }
+
+    fn listen<'a>(
+        &self,
+        wrapper: &Wrapper,
+        inner: &'a dyn Inner,
+        context: SubscriptionContext,
+    ) -> Boxed<'a, Result<(), ErrorData>> {
+        let ours = self.listener(wrapper).tell_subscriber(context.sink().clone());
+        let theirs = async move {
+            if inner.accepts(&context) {
+                return inner.subscription(context).await;
+            }
+            context.cancelled().await;
+            Ok(())
+        };
+        Box::pin(async {
+            tokio::select! {
+                result = theirs => result,
+                () = ours => Ok(()),
+            }
+        })
+    }
 }
 
 /// One client's view of the changes.
-pub struct Listener {
+struct Listener {
     versions: watch::Receiver<Versions>,
     seen: Versions,
     has_workflow_tools: bool,
@@ -79,8 +122,8 @@ impl Listener {
         ))
     }
 
-    /// For clients of 2026-07-28 on. The sink drops what the client did not ask for.
-    pub async fn tell_subscriber(mut self, sink: SubscriptionSink) {
+    /// The sink drops what the client did not ask for.
+    async fn tell_subscriber(mut self, sink: SubscriptionSink) {
         while let Some((prompts, tools)) = self.next().await {
             if prompts {
                 let _ = sink.notify_prompt_list_changed().await;
@@ -99,49 +142,5 @@ impl Listener {
                 return;
             }
         }
-    }
-}
-
-impl Wrapper {
-    pub fn can_change(&self) -> bool {
-        self.versions().is_some()
-    }
-
-    fn versions(&self) -> Option<&watch::Sender<Versions>> {
-        #[cfg(feature = "overrides")]
-        return self.prompts.reloadable().map(|overrides| &overrides.changes.0);
-        #[cfg(not(feature = "overrides"))]
-        None
-    }
-
-    pub fn listener(&self) -> Option<Listener> {
-        let mut versions = self.versions()?.subscribe();
-        let seen = *versions.borrow_and_update();
-        Some(Listener { versions, seen, has_workflow_tools: self.prompts.workflows.is_some() })
-    }
-
-    /// For clients that connect with `initialize`. The task ends with the connection.
-    pub fn keep_informed(&self, peer: Peer<RoleServer>) {
-        let (Some(listener), mut alive) = (self.listener(), self.alive.subscribe()) else { return };
-        tokio::spawn(async move {
-            let closed = async {
-                while !peer.is_transport_closed() && tokio::time::timeout(CLOSED_POLL, alive.changed()).await.is_err() {
-                }
-            };
-            tokio::select! {
-                () = listener.tell_peer(&peer) => {}
-                () = closed => {}
-            }
-        });
-    }
-
-    /// The inner server's filter, widened by the lists that a reload can change.
-    pub fn subscription_filter(&self, inner: Option<SubscriptionFilter>) -> Option<SubscriptionFilter> {
-        if !self.can_change() {
-            return inner;
-        }
-        let mut filter = inner.unwrap_or_default();
-        (filter.prompts_list_changed, filter.tools_list_changed) = (Some(true), Some(true));
-        Some(filter)
     }
 }

@@ -6,8 +6,21 @@ use rmcp::model::*;
 use rmcp::service::{MaybeSendFuture, NotificationContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
-use super::inner::{Context, or_empty};
-use super::{WithPrompts, prompts};
+use super::inner::{Boxed, Context, Inner};
+use super::{WithPrompts, Wrapper};
+
+/// Hands each method to the one of that name in [`Wrapper`].
+macro_rules! patch {
+    ($($method:ident($($request:ident: $type:ty),*) -> $output:ty;)*) => {$(
+        fn $method(&self, $($request: $type),*) -> impl Future<Output = $output> + MaybeSendFuture + '_ {
+            // Unboxed, the future would be compiled into each of rmcp's that holds it.
+            fn boxed<'a>(wrapper: &'a Wrapper, inner: &'a dyn Inner, $($request: $type),*) -> Boxed<'a, $output> {
+                Box::pin(wrapper.$method(inner, $($request),*))
+            }
+            boxed(&self.wrapper, &self.inner, $($request),*)
+        }
+    )*};
+}
 
 macro_rules! forward {
     ($($method:ident($($request:ident: $type:ty),*) -> $output:ty;)*) => {$(
@@ -33,69 +46,12 @@ impl<S: ServerHandler> ServerHandler for WithPrompts<S> {
         Ok(self.wrapper.info(&self.inner, self.inner.negotiate_initialize(request)?))
     }
 
-    async fn initialize(&self, request: InitializeRequestParams, context: Context) -> Answer<InitializeResult> {
-        let info = self.inner.initialize(request, context.clone()).await?;
-        Ok(self.wrapper.initialized(&self.inner, info, &context).await)
-    }
-
-    async fn discover(&self, context: Context) -> Answer<DiscoverResult> {
-        let found = self.inner.discover(context.clone()).await?;
-        Ok(self.wrapper.discovered(&self.inner, found, &context).await)
-    }
-
-    async fn list_prompts(&self, request: Page, context: Context) -> Answer<ListPromptsResult> {
-        self.wrapper.list_prompts(&self.inner, request, context).await
-    }
-
-    async fn get_prompt(&self, request: GetPromptRequestParams, context: Context) -> Answer<GetPromptResponse> {
-        let edition = self.wrapper.prompts.edition();
-        if let Some(template) = self.wrapper.own_prompt(&self.inner, &edition, &request.name, &context).await? {
-            return self.wrapper.get_prompt(&self.inner, &edition, template, request, context).await;
-        }
-        let unknown = prompts::unknown_prompt(&request.name);
-        self.inner
-            .get_prompt(request, context)
-            .await
-            .map_err(|error| if error.code == ErrorCode::METHOD_NOT_FOUND { unknown } else { error })
-    }
-
-    async fn complete(&self, request: CompleteRequestParams, context: Context) -> Answer<CompleteResult> {
-        let edition = self.wrapper.prompts.edition();
-        if let Reference::Prompt(prompt) = &request.r#ref
-            && let Some(template) = self.wrapper.own_prompt(&self.inner, &edition, &prompt.name, &context).await?
-        {
-            return Ok(prompts::complete(template, &request.argument));
-        }
-        let result = self.inner.complete(request, context).await;
-        // Where the capability is ours, the inner server's lack of it must not show.
-        if edition.server.has_completions || self.wrapper.can_change() { or_empty(result) } else { result }
-    }
-
-    async fn list_tools(&self, request: Page, context: Context) -> Answer<ListToolsResult> {
-        self.wrapper.list_tools(&self.inner, request, context).await
-    }
-
     fn get_tool(&self, name: &str) -> Option<Tool> {
         self.wrapper.get_tool(&self.inner, name)
     }
 
-    async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Answer<CallToolResponse> {
-        let prompts = &self.wrapper.prompts;
-        if let Some(workflows) = prompts.workflows {
-            let edition = prompts.edition();
-            if let Some(template) = edition.workflow_tools().find(|template| template.name == request.name) {
-                let tools = self.wrapper.live_tools(&self.inner, &edition, &context).await;
-                let scene = prompts_core::render::Scene { tools: &tools, ..prompts.scene(&edition) };
-                if let Some(run) = (workflows.start)(&self.inner, scene, template, &request, &context) {
-                    return run.await.map(CallToolResponse::from);
-                }
-            }
-        }
-        self.inner.call_tool(request, context).await
-    }
-
     async fn on_initialized(&self, context: Notice) {
-        self.wrapper.keep_informed(context.peer.clone());
+        self.wrapper.keep_informed(&context.peer);
         self.inner.on_initialized(context).await;
     }
 
@@ -103,24 +59,19 @@ impl<S: ServerHandler> ServerHandler for WithPrompts<S> {
         self.wrapper.subscription_filter(self.inner.accepted_subscription_filter(requested))
     }
 
-    async fn listen(&self, context: SubscriptionContext) -> Answer<()> {
-        let Some(listener) = self.wrapper.listener() else { return self.inner.listen(context).await };
-        let ours = listener.tell_subscriber(context.sink().clone());
-        let theirs = async {
-            if self.inner.accepted_subscription_filter(context.requested()).is_some() {
-                return self.inner.listen(context).await;
-            }
-            context.cancelled().await;
-            Ok(())
-        };
-        tokio::select! {
-            result = theirs => result,
-            () = ours => Ok(()),
-        }
-    }
-
     fn supported_protocol_versions(&self) -> Cow<'static, [ProtocolVersion]> {
         self.inner.supported_protocol_versions()
+    }
+
+    patch! {
+        initialize(request: InitializeRequestParams, context: Context) -> Answer<InitializeResult>;
+        discover(context: Context) -> Answer<DiscoverResult>;
+        list_prompts(request: Page, context: Context) -> Answer<ListPromptsResult>;
+        get_prompt(request: GetPromptRequestParams, context: Context) -> Answer<GetPromptResponse>;
+        complete(request: CompleteRequestParams, context: Context) -> Answer<CompleteResult>;
+        list_tools(request: Page, context: Context) -> Answer<ListToolsResult>;
+        call_tool(request: CallToolRequestParams, context: Context) -> Answer<CallToolResponse>;
+        listen(context: SubscriptionContext) -> Answer<()>;
     }
 
     forward! {

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use prompts_core::model::Tool;
 use prompts_core::render::Scene;
-use rmcp::model::{DiscoverResult, Implementation, ServerCapabilities, ServerConfig};
+use rmcp::ErrorData;
+use rmcp::model::{DiscoverResult, Implementation, InitializeRequestParams, ServerCapabilities, ServerConfig};
 
 use super::inner::{Context, Inner};
 use super::{Revision, Wrapper};
@@ -24,7 +25,17 @@ impl Wrapper {
         info
     }
 
-    pub async fn initialized(&self, inner: &dyn Inner, mut info: ServerConfig, context: &Context) -> ServerConfig {
+    pub async fn initialize(
+        &self,
+        inner: &dyn Inner,
+        request: InitializeRequestParams,
+        context: Context,
+    ) -> Result<ServerConfig, ErrorData> {
+        let info = inner.handshake(request, context.clone()).await?;
+        Ok(self.live_info(inner, info, &context).await)
+    }
+
+    async fn live_info(&self, inner: &dyn Inner, mut info: ServerConfig, context: &Context) -> ServerConfig {
         let edition = self.prompts.edition();
         let mut tools = None;
         if Self::follows_tools(&edition, &info.instructions) {
@@ -34,11 +45,12 @@ impl Wrapper {
         info
     }
 
-    pub async fn discovered(&self, inner: &dyn Inner, mut found: DiscoverResult, context: &Context) -> DiscoverResult {
+    pub async fn discover(&self, inner: &dyn Inner, context: Context) -> Result<DiscoverResult, ErrorData> {
+        let mut found = inner.discovery(context.clone()).await?;
         let mut info = ServerConfig::new(std::mem::take(&mut found.capabilities));
         let has_identity = found.server_info().map(|identity| info.server_info = identity).is_some();
         info.instructions = found.instructions.take();
-        let info = self.initialized(inner, info, context).await;
+        let info = self.live_info(inner, info, &context).await;
         (found.capabilities, found.instructions) = (info.capabilities, info.instructions);
         if has_identity || self.prompts.edition().server.name_is_written {
             found.set_server_info(info.server_info);
@@ -46,7 +58,7 @@ impl Wrapper {
         if self.can_change() {
             found.ttl_ms = 0;
         }
-        found
+        Ok(found)
     }
 
     /// `tools` are the live ones, if the instructions depend on them.

@@ -2,11 +2,8 @@
 
 use std::pin::Pin;
 
-use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CancelTaskParams, ErrorCode, ListPromptsResult, ListToolsResult,
-    PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse, Tool,
-};
-use rmcp::service::{MaybeSend, MaybeSendFuture, RequestContext};
+use rmcp::model::*;
+use rmcp::service::{MaybeSend, MaybeSendFuture, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 pub type Context = RequestContext<RoleServer>;
@@ -21,39 +18,42 @@ type Answer<'a, T> = Boxed<'a, Result<T, ErrorData>>;
 /// Ends the listing of a server whose cursors go round in a circle.
 const PAGES: usize = 10_000;
 
-pub trait Inner: MaybeSend {
-    fn tools_page(&self, page: Option<PaginatedRequestParams>, context: Context) -> Answer<'_, ListToolsResult>;
-    fn prompts_page(&self, page: Option<PaginatedRequestParams>, context: Context) -> Answer<'_, ListPromptsResult>;
-    fn read(&self, request: ReadResourceRequestParams, context: Context) -> Answer<'_, ReadResourceResponse>;
-    fn call(&self, request: CallToolRequestParams, context: Context) -> Answer<'_, CallToolResponse>;
-    fn abandon_task(&self, request: CancelTaskParams, context: Context) -> Answer<'_, ()>;
-    fn tool(&self, name: &str) -> Option<Tool>;
+/// Defines [`Inner`]. Each line names its method, and the one of `ServerHandler` that it calls.
+macro_rules! inner {
+    ($($name:ident = $method:ident($($request:ident: $type:ty),*) -> $output:ty;)*) => {
+        pub trait Inner: MaybeSend {
+            $(fn $name(&self, $($request: $type),*) -> Answer<'_, $output>;)*
+            fn tool(&self, name: &str) -> Option<Tool>;
+            fn accepts(&self, subscription: &SubscriptionContext) -> bool;
+        }
+
+        impl<S: ServerHandler> Inner for S {
+            $(fn $name(&self, $($request: $type),*) -> Answer<'_, $output> {
+                Box::pin(self.$method($($request),*))
+            })*
+
+            fn tool(&self, name: &str) -> Option<Tool> {
+                self.get_tool(name)
+            }
+
+            fn accepts(&self, subscription: &SubscriptionContext) -> bool {
+                self.accepted_subscription_filter(subscription.requested()).is_some()
+            }
+        }
+    };
 }
 
-impl<S: ServerHandler> Inner for S {
-    fn tools_page(&self, page: Option<PaginatedRequestParams>, context: Context) -> Answer<'_, ListToolsResult> {
-        Box::pin(self.list_tools(page, context))
-    }
-
-    fn prompts_page(&self, page: Option<PaginatedRequestParams>, context: Context) -> Answer<'_, ListPromptsResult> {
-        Box::pin(self.list_prompts(page, context))
-    }
-
-    fn read(&self, request: ReadResourceRequestParams, context: Context) -> Answer<'_, ReadResourceResponse> {
-        Box::pin(self.read_resource(request, context))
-    }
-
-    fn call(&self, request: CallToolRequestParams, context: Context) -> Answer<'_, CallToolResponse> {
-        Box::pin(self.call_tool(request, context))
-    }
-
-    fn abandon_task(&self, request: CancelTaskParams, context: Context) -> Answer<'_, ()> {
-        Box::pin(self.cancel_task(request, context))
-    }
-
-    fn tool(&self, name: &str) -> Option<Tool> {
-        self.get_tool(name)
-    }
+inner! {
+    handshake = initialize(request: InitializeRequestParams, context: Context) -> InitializeResult;
+    discovery = discover(context: Context) -> DiscoverResult;
+    tools_page = list_tools(page: Option<PaginatedRequestParams>, context: Context) -> ListToolsResult;
+    prompts_page = list_prompts(page: Option<PaginatedRequestParams>, context: Context) -> ListPromptsResult;
+    prompt = get_prompt(request: GetPromptRequestParams, context: Context) -> GetPromptResponse;
+    completion = complete(request: CompleteRequestParams, context: Context) -> CompleteResult;
+    read = read_resource(request: ReadResourceRequestParams, context: Context) -> ReadResourceResponse;
+    call = call_tool(request: CallToolRequestParams, context: Context) -> CallToolResponse;
+    abandon_task = cancel_task(request: CancelTaskParams, context: Context) -> ();
+    subscription = listen(context: SubscriptionContext) -> ();
 }
 
 /// A server that lacks a list has an empty one.

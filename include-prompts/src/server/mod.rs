@@ -1,6 +1,7 @@
 //! The wrapper around an rmcp server.
 
 pub mod arguments;
+#[cfg(feature = "overrides")]
 mod changes;
 mod content;
 mod handler;
@@ -8,6 +9,7 @@ mod info;
 pub mod inner;
 mod prompts;
 mod revision;
+pub mod subscriptions;
 pub mod tools;
 
 use std::sync::{Arc, Mutex};
@@ -61,11 +63,12 @@ impl<S> WithPrompts<S> {
 
 /// The part that does not depend on the server's type, and so is compiled once.
 #[derive(Debug)]
-struct Wrapper {
+pub struct Wrapper {
     prompts: Prompts,
     /// For `get_info`, which has no request to ask the inner server with.
     last_tools: Mutex<Option<Arc<[rmcp::model::Tool]>>>,
     /// Dropping it ends the task that tells this connection of changes.
+    #[cfg(feature = "overrides")]
     alive: tokio::sync::watch::Sender<()>,
 }
 
@@ -75,7 +78,12 @@ impl Wrapper {
             // This reports, at start, a var that takes a text past its budget.
             prompts.instructions();
         }
-        Self { prompts, last_tools: Mutex::default(), alive: tokio::sync::watch::Sender::new(()) }
+        Self {
+            prompts,
+            last_tools: Mutex::default(),
+            #[cfg(feature = "overrides")]
+            alive: tokio::sync::watch::Sender::new(()),
+        }
     }
 }
 

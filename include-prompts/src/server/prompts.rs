@@ -5,13 +5,14 @@ use prompts_core::model::{Body, Parts, Template};
 use prompts_core::render::Scene;
 use rmcp::ErrorData;
 use rmcp::model::{
-    ArgumentInfo, CacheScope, CompleteResult, CompletionInfo, ContentBlock, ErrorCode, GetPromptRequestParams,
-    GetPromptResponse, GetPromptResult, Icon, IconTheme, ListPromptsResult, PaginatedRequestParams, Prompt,
-    PromptArgument, PromptMessage, ReadResourceRequestParams, ReadResourceResponse,
+    ArgumentInfo, CacheScope, CompleteRequestParams, CompleteResult, CompletionInfo, ContentBlock, ErrorCode,
+    GetPromptRequestParams, GetPromptResponse, GetPromptResult, Icon, IconTheme, ListPromptsResult,
+    PaginatedRequestParams, Prompt, PromptArgument, PromptMessage, ReadResourceRequestParams, ReadResourceResponse,
+    Reference,
 };
 
 use super::arguments::Arguments;
-use super::inner::{Context, Inner, prompt_names};
+use super::inner::{Context, Inner, or_empty, prompt_names};
 use super::{Revision, Wrapper, content};
 use crate::edition::Edition;
 use crate::{Content, Message, Role};
@@ -20,7 +21,7 @@ fn listing_follows_tools(template: &Template) -> bool {
     template.needs.follows_tools() || template.listed_texts().any(Parts::follows_tools)
 }
 
-pub fn unknown_prompt(name: &str) -> ErrorData {
+fn unknown_prompt(name: &str) -> ErrorData {
     ErrorData::invalid_params(format!("there is no prompt `{name}`; prompts/list names those that there are"), None)
 }
 
@@ -86,7 +87,7 @@ impl Wrapper {
     }
 
     /// The template that answers for `name`, unless that is the inner server's to do.
-    pub async fn own_prompt<'e>(
+    async fn own_prompt<'e>(
         &self,
         inner: &dyn Inner,
         edition: &'e Edition,
@@ -99,14 +100,35 @@ impl Wrapper {
         })
     }
 
+    pub async fn complete(
+        &self,
+        inner: &dyn Inner,
+        request: CompleteRequestParams,
+        context: Context,
+    ) -> Result<CompleteResult, ErrorData> {
+        let edition = self.prompts.edition();
+        if let Reference::Prompt(prompt) = &request.r#ref
+            && let Some(template) = self.own_prompt(inner, &edition, &prompt.name, &context).await?
+        {
+            return Ok(complete(template, &request.argument));
+        }
+        let result = inner.completion(request, context).await;
+        // Where the capability is ours, the inner server's lack of it must not show.
+        if edition.server.has_completions || self.can_change() { or_empty(result) } else { result }
+    }
+
     pub async fn get_prompt(
         &self,
         inner: &dyn Inner,
-        edition: &Edition,
-        template: &Template,
         request: GetPromptRequestParams,
         context: Context,
     ) -> Result<GetPromptResponse, ErrorData> {
+        let edition = &*self.prompts.edition();
+        let Some(template) = self.own_prompt(inner, edition, &request.name, &context).await? else {
+            let unknown = unknown_prompt(&request.name);
+            let result = inner.prompt(request, context).await;
+            return result.map_err(|error| if error.code == ErrorCode::METHOD_NOT_FOUND { unknown } else { error });
+        };
         let follows_tools =
             listing_follows_tools(template) || template.body_texts().into_iter().any(Parts::follows_tools);
         let tools = if follows_tools { Some(self.live_tools(inner, edition, &context).await) } else { None };
@@ -209,7 +231,7 @@ pub fn icons(template: &Template, revision: Revision) -> Option<Vec<Icon>> {
 }
 
 /// The argument's values that start with what has been typed, in any case.
-pub fn complete(template: &Template, typed: &ArgumentInfo) -> CompleteResult {
+fn complete(template: &Template, typed: &ArgumentInfo) -> CompleteResult {
     let argument = template.arguments.iter().find(|argument| argument.name == typed.name);
     let mut choices = argument.map(|argument| argument.choices()).unwrap_or_default();
     let start = typed.value.to_lowercase();

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use prompts_core::model::{Param, Test, Tool, Wording};
 use prompts_core::render::Scene;
 use rmcp::ErrorData;
-use rmcp::model::{self, ListToolsResult, PaginatedRequestParams};
+use rmcp::model::{self, CallToolRequestParams, CallToolResponse, ListToolsResult, PaginatedRequestParams};
 
-use super::inner::{Context, Inner, all_tools, or_empty};
+use super::inner::{Boxed, Context, Inner, all_tools, or_empty};
 use super::{Revision, Wrapper};
 use crate::edition::Edition;
 use crate::reporter::lock;
@@ -37,12 +37,19 @@ pub fn facts(live: &model::Tool, compiled: Tool) -> Tool {
 
 impl Wrapper {
     /// The tools that the inner server has now. If it will not say, those of the build.
-    pub async fn live_tools(&self, inner: &dyn Inner, edition: &Edition, context: &Context) -> Vec<Tool> {
-        let live: Option<Arc<[_]>> = all_tools(inner, context).await.ok().map(Vec::into);
-        if live.is_some() {
-            lock(&self.last_tools).clone_from(&live);
-        }
-        self.follow(edition, live.as_deref())
+    pub fn live_tools<'a>(
+        &'a self,
+        inner: &'a dyn Inner,
+        edition: &'a Edition,
+        context: &'a Context,
+    ) -> Boxed<'a, Vec<Tool>> {
+        Box::pin(async move {
+            let live: Option<Arc<[_]>> = all_tools(inner, context).await.ok().map(Vec::into);
+            if live.is_some() {
+                lock(&self.last_tools).clone_from(&live);
+            }
+            self.follow(edition, live.as_deref())
+        })
     }
 
     /// As [`Self::live_tools`], outside a request: from the last list, else from `get_tool`.
@@ -97,6 +104,25 @@ impl Wrapper {
             result.ttl_ms = Some(0);
         }
         Ok(result)
+    }
+
+    pub async fn call_tool(
+        &self,
+        inner: &dyn Inner,
+        request: CallToolRequestParams,
+        context: Context,
+    ) -> Result<CallToolResponse, ErrorData> {
+        if let Some(workflows) = self.prompts.workflows {
+            let edition = self.prompts.edition();
+            if let Some(template) = edition.workflow_tools().find(|template| template.name == request.name) {
+                let tools = self.live_tools(inner, &edition, &context).await;
+                let scene = Scene { tools: &tools, ..self.prompts.scene(&edition) };
+                if let Some(run) = (workflows.start)(inner, scene, template, &request, &context) {
+                    return run.await.map(CallToolResponse::from);
+                }
+            }
+        }
+        inner.call(request, context).await
     }
 
     pub fn get_tool(&self, inner: &dyn Inner, name: &str) -> Option<model::Tool> {

@@ -63,7 +63,7 @@ fn untagged(text: &Text, entry: Option<Entry>) -> Passage<'_> {
 }
 
 pub fn check(spec: &Spec, package: &Package, resolved: &Resolved<'_>, report: &mut Report) {
-    if report.has(Code::TooLarge) {
+    if report.is_full() || report.has(Code::TooLarge) {
         return;
     }
     let subject = Subject { spec, package, resolved, levels: spec.levels(), tools: resolved.model.server.every_tool() };

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Code, Level};
+use crate::limits;
 use crate::model::Test;
 use crate::read::{Entry, Span, Spec};
 
@@ -47,6 +48,7 @@ impl Report {
         if !code.is_lint() && !matches!(code, Code::GatedTool | Code::BrokenRule | Code::MissingSection) {
             self.fail();
         }
+        self.problems.truncate(limits::MISTAKES);
         self.problems.push_mut(Problem {
             code,
             level: Level::Error,
@@ -123,12 +125,22 @@ impl Report {
         self.failed.contains(entry)
     }
 
+    /// Whether there are too many mistakes to report each, so that looking for more is in vain.
+    pub fn is_full(&self) -> bool {
+        self.problems.len() > limits::MISTAKES
+    }
+
     pub fn has(&self, code: Code) -> bool {
         self.problems.iter().any(|problem| problem.code == code)
     }
 
     /// Gives each problem the level that `spec` sets, and returns them once each, in source order.
     pub fn finish(self, spec: &Spec) -> Vec<Problem> {
+        if self.is_full() {
+            let last = &self.problems[limits::MISTAKES];
+            let message = format!("the mistakes pass the limit of {}; one of them: {}", limits::MISTAKES, last.message);
+            return vec![Problem { code: Code::TooLarge, message, when: Test::ALWAYS, entry: None, ..last.clone() }];
+        }
         let levels = spec.levels();
         let mut seen = HashSet::new();
         let mut problems = self.problems;

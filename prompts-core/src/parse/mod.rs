@@ -117,6 +117,11 @@ pub fn parse<'a>(text: &'a Text, report: &mut Report) -> Vec<Token<'a>> {
     let mut lexer = Lexer { text, report, tokens: Vec::new(), at: 0, open: Vec::new() };
     for found in find_tags(text, text.braces) {
         lexer.tag(found);
+        // The report, or the weight of the tokens, is past its limit already.
+        if lexer.report.is_full() || lexer.tokens.len() > limits::EXPANDED / limits::NODE {
+            lexer.open.clear();
+            break;
+        }
         if lexer.open.len() > limits::NESTING {
             let message = format!("blocks nest deeper than the limit of {} levels", limits::NESTING);
             lexer

@@ -97,6 +97,9 @@ struct Builder<'a> {
 /// Parses `range` of `source`. An empty document is null.
 pub fn parse(source: &Arc<Source>, range: Range<usize>, report: &mut Report) -> Option<Rc<Node>> {
     let text = &source.text[range.clone()];
+    // What comes before the cut is still read, since it may pass a limit that says more.
+    let cut = mark_past_the_limit(text);
+    let text = &text[..cut.unwrap_or(text.len())];
     let mut offsets = Offsets { text, is_ascii: text.is_ascii(), chars: 0, bytes: 0 };
     let mut span = |start: usize, end: usize| {
         let start = offsets.byte(start);
@@ -106,13 +109,39 @@ pub fn parse(source: &Arc<Source>, range: Range<usize>, report: &mut Report) -> 
     for event in Parser::new_from_str(text) {
         match event {
             Ok((event, place)) => builder.event(event, span(place.start.index(), place.end.index()))?,
+            Err(error) if error.info() == "recursion limit exceeded" => {
+                return builder.too_deep(&span(error.marker().index(), error.marker().index() + 1));
+            }
+            Err(_) if cut.is_some() => break,
             Err(error) => {
                 let at = error.marker().index();
                 return builder.syntax_error(error.info(), &span(at, at + 1));
             }
         }
     }
+    if let Some(at) = cut.map(|cut| range.start + cut) {
+        let message = format!("the YAML passes the limit of {} punctuation marks", limits::MARKS);
+        let help = "move long texts to files of their own, with `file:` or `import`";
+        return builder.fail(Code::TooLarge, &Span::new(source, at..at + 1), message, help);
+    }
     Some(builder.root.unwrap_or_else(|| Rc::new(scalar(String::new(), ScalarStyle::Plain, false, span(0, 0)))))
+}
+
+/// Counts the signs that can start or end a token, wherever they stand.
+fn mark_past_the_limit(text: &str) -> Option<usize> {
+    let (bytes, mut marks, mut at) = (text.as_bytes(), 0, 0);
+    while at < bytes.len() {
+        if let b'[' | b']' | b'{' | b'}' | b',' | b':' | b'?' | b'-' | b'&' | b'*' | b'!' | b'"' | b'\'' | b'#' =
+            bytes[at]
+        {
+            marks += 1;
+            if marks > limits::MARKS {
+                return Some(at);
+            }
+        }
+        at += 1;
+    }
+    None
 }
 
 impl Builder<'_> {
@@ -206,7 +235,6 @@ impl Builder<'_> {
         let before = span.file.as_ref().map_or("", |file| &file.text[..span.start]);
         let line = before.rsplit('\n').next().unwrap_or_default();
         let help = match info {
-            "recursion limit exceeded" => return self.too_deep(span),
             _ if info.contains("tab") || line.starts_with('\t') => "indent with spaces, not tabs",
             _ if info.contains("escape") => "write `\\\\` for a backslash, or use single quotes",
             _ if info.contains("indent") => "indent the lines of a value further than its key",

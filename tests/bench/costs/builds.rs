@@ -41,7 +41,8 @@ pub fn scan(project: &Project) {
 pub fn clean(project: &Project) {
     let [bare, ours] = ["bare", "ours-10"].map(|name| {
         let _ = fs::remove_dir_all(project.folder.join("clean"));
-        project.cargo(&["build", "-p", name, "--target-dir", "clean"])
+        // Cargo compiles path dependencies incrementally, which it would not do with published ones.
+        project.cargo(&["build", "-p", name, "--target-dir", "clean", "--config", "build.incremental=false"])
     });
     fs::remove_dir_all(project.folder.join("clean")).unwrap();
     println!("bare {bare:.1} s CPU, ours {ours:.1} s CPU: {:.3}", ours / bare);

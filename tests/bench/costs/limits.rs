@@ -28,7 +28,13 @@ fn inputs() -> Vec<(&'static str, String, &'static str)> {
         ),
         ("doubling fragments", format!("instructions: '{{> f60}}'\nfragments:\n  f0: text\n{doubling}"), "64 MiB"),
         ("7 MiB of [", format!("x-a: {}", "[".repeat(7 << 20)), "64 levels"),
+        ("4 million items in [[ ]]", format!("x-a: [[{}]]", "a,".repeat(4_000_000)), "500000 punctuation"),
         ("100,000 nested blocks", format!("templates: {{ t: '{}' }}", "{#if a}".repeat(100_000)), "64 levels"),
+        (
+            "a million mistakes",
+            format!("x-a: &a '{}'\ntemplates:\n{}", "{/if}".repeat(1000), lines(1000, |n| format!("  t{n}: *a\n"))),
+            "limit of 50000",
+        ),
         ("2,000 mistakes", mistakes(2000), "x2000y"),
         ("20,000 mistakes", mistakes(20_000), "x20000y"),
     ]

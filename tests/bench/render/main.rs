@@ -37,7 +37,7 @@ fn bench(bencher: Bencher<'_, '_>, size: usize, render: impl Fn(&str, &str, &str
     bencher.bench_local(|| drop(black_box(render(black_box("Rust"), black_box("Ada"), black_box(&code)))));
 }
 
-#[divan::bench_group(sample_count = 2000, sample_size = 200)]
+#[divan::bench_group(min_time = 2, sample_size = 1000)]
 mod render {
     use super::*;
 
