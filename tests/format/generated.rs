@@ -63,9 +63,8 @@ proptest! {
     }
 }
 
-#[test]
-fn the_run_time_path_is_really_taken() {
-    let arguments = prompts::EveryKindArgs {
+fn every_kind() -> prompts::EveryKindArgs<'static> {
+    prompts::EveryKindArgs {
         text: "t",
         r#type: 1,
         pr_number: 2.5,
@@ -79,11 +78,15 @@ fn the_run_time_path_is_really_taken() {
         flag: None,
         more: None,
         tone: None,
-    };
-    let embedded = arguments.to_string();
+    }
+}
+
+#[test]
+fn the_run_time_path_is_really_taken() {
+    let embedded = every_kind().to_string();
     assert!(embedded.starts_with("# Values\nt|1|2.5|true|a|rust||fallback|-5|0.5||a, b|dry\n"), "{embedded}");
     assert_eq!(
-        Prompts::new(prompts::CATALOG).with_var("root", "/srv").render(arguments),
+        Prompts::new(prompts::CATALOG).with_var("root", "/srv").render(every_kind()),
         embedded.replace("the \"notes\" folder", "/srv")
     );
 }
@@ -107,4 +110,18 @@ fn names_stay_as_written_on_the_wire() {
 #[test]
 fn names_of_the_generated_locals_are_free() {
     assert_eq!(prompts::args(prompts::ArgsArgs { out: "1", args: "2", item: "3" }), "123");
+}
+
+#[test]
+fn an_override_of_plain_text_allocates_once_and_takes_every_type() {
+    let folder = tempfile::tempdir().unwrap();
+    let yaml = "templates: { args: '<{item}|{{out}}{out}{item}>', every-kind: '{text}:{type}:{items}:{language}' }";
+    prompts_tests::write_files(folder.path(), &[("o.yaml", yaml)]);
+    let overridden = Prompts::new(prompts::CATALOG).with_overrides(folder.path().join("o.yaml"));
+
+    let mut text = String::new();
+    let arguments = prompts::ArgsArgs { out: " ", args: "unused", item: "{out}" };
+    assert_eq!(allocation_counter::measure(|| text = overridden.render(arguments)).count_total, 1);
+    assert_eq!(text, "<{out}|{out} {out}>");
+    assert_eq!(overridden.render(every_kind()), "t:1:a:rust");
 }

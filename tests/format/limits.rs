@@ -21,6 +21,30 @@ fn a_file_over_8_mib() {
 }
 
 #[test]
+fn a_file_just_under_8_mib_is_read() {
+    let text = format!("  {}\n", "Some words, and more. ".repeat(50));
+    assert_eq!(codes(&format!("x-a: |\n{}", text.repeat((8 << 20) / text.len()))), [""; 0]);
+}
+
+#[test]
+fn a_list_that_the_parser_would_hold_whole() {
+    refuses(&format!("x-a: [[{}]]", "a,".repeat(600_000)), "500000 punctuation marks");
+}
+
+#[test]
+fn more_mistakes_than_anyone_would_read() {
+    let yaml = format!("x-a: &a '{}'\ntemplates:\n{}", "{/if}".repeat(1000), levels(1000, |n| format!("  t{n}: *a\n")));
+    refuses(&yaml, "limit of 50000; the first: `{/if}` closes no block");
+}
+
+#[test]
+fn what_an_allowed_lint_finds_is_no_mistake() {
+    let yaml = format!("templates: {{ t: {{ description: d, template: '{}' }} }}\n", "</a>".repeat(51_000));
+    refuses(&yaml, "limit of 50000");
+    assert_eq!(codes(&format!("{yaml}lints: {{ unbalanced-tag: allow }}")), [""; 0]);
+}
+
+#[test]
 fn an_alias_bomb() {
     refuses(&format!("x-0: &a0 []\n{}", levels(40, |n| format!("x-{n}: &a{n} [*a{0}, *a{0}]\n", n - 1))), "64 MiB");
 }

@@ -137,9 +137,9 @@ impl Report {
     /// Gives each problem the level that `spec` sets, and returns them once each, in source order.
     pub fn finish(self, spec: &Spec) -> Vec<Problem> {
         if self.is_full() {
-            let last = &self.problems[limits::MISTAKES];
-            let message = format!("the mistakes pass the limit of {}; one of them: {}", limits::MISTAKES, last.message);
-            return vec![Problem { code: Code::TooLarge, message, when: Test::ALWAYS, entry: None, ..last.clone() }];
+            let first = &self.problems[0];
+            let message = format!("the mistakes pass the limit of {}; the first: {}", limits::MISTAKES, first.message);
+            return vec![Problem { code: Code::TooLarge, message, when: Test::ALWAYS, entry: None, ..first.clone() }];
         }
         let levels = spec.levels();
         let mut seen = HashSet::new();

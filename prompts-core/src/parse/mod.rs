@@ -114,6 +114,9 @@ struct Lexer<'a, 'r> {
 }
 
 pub fn parse<'a>(text: &'a Text, report: &mut Report) -> Vec<Token<'a>> {
+    if report.is_full() {
+        return Vec::new();
+    }
     let mut lexer = Lexer { text, report, tokens: Vec::new(), at: 0, open: Vec::new() };
     for found in find_tags(text, text.braces) {
         lexer.tag(found);

@@ -129,6 +129,7 @@ pub fn parse(source: &Arc<Source>, range: Range<usize>, report: &mut Report) -> 
 
 /// Counts the signs that can start or end a token, wherever they stand.
 fn mark_past_the_limit(text: &str) -> Option<usize> {
+    // A plain loop, since the macro runs unoptimised.
     let (bytes, mut marks, mut at) = (text.as_bytes(), 0, 0);
     while at < bytes.len() {
         if let b'[' | b']' | b'{' | b'}' | b',' | b':' | b'?' | b'-' | b'&' | b'*' | b'!' | b'"' | b'\'' | b'#' =

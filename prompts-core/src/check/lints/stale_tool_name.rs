@@ -95,6 +95,9 @@ impl<'a> Names<'a> {
             {
                 continue;
             }
+            if text.report.is_full() {
+                return;
+            }
             let (whole, before, after) = (&view.text[start..end], &view.text[..start], &view.text[end..]);
             let word = whole.strip_prefix(&self.prefix).unwrap_or(whole);
             let (in_code, in_fence) =
