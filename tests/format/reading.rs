@@ -154,3 +154,12 @@ fn an_argument_may_be_called_file() {
     let yaml = "templates: { t: { arguments: { file: The path }, template: 'Open {file}' } }";
     assert_eq!(get(catalog_of(&without_errors(compile(yaml))), "t", json!({ "file": "a" })).unwrap(), "Open a");
 }
+
+#[test]
+fn a_no_break_space_is_named_where_it_spoils_the_yaml() {
+    let help = |yaml: &str| diagnostics(&compile(yaml)).remove(0).help.unwrap();
+    for yaml in ["templates:\n~~greet: hi", "vars:\n  a:~b", "server:\n  name:~x\n  version: '1'", "rules:\n  -~x"] {
+        assert!(help(&yaml.replace('~', "\u{a0}")).contains("no-break space"), "{yaml}");
+    }
+    assert_eq!(help("instuctions: 10\u{a0}km"), "did you mean `instructions`?");
+}

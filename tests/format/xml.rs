@@ -16,6 +16,11 @@ fn headings_become_nested_sections() {
 }
 
 #[test]
+fn a_no_break_space_is_a_space_in_a_heading() {
+    assert_eq!(xml("#\u{a0}Next\u{a0}steps\nx\n", json!({})), "<next_steps>\nx\n</next_steps>\n");
+}
+
+#[test]
 fn a_tag_name_is_the_heading_in_lower_case_without_signs() {
     for (heading, name) in [
         ("Done when?", "done_when"),

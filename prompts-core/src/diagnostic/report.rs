@@ -147,6 +147,13 @@ impl Report {
         problems.retain_mut(|problem| {
             let Some(level) = levels.of(problem.code, problem.entry.as_ref()) else { return false };
             problem.level = level;
+            if matches!(problem.code, Code::InvalidYaml | Code::InvalidValue | Code::UnknownKey)
+                && has_false_space(&problem.span)
+            {
+                let usual = problem.help.take().map(|help| format!("; otherwise, {help}")).unwrap_or_default();
+                problem
+                    .help(format!("replace the no-break space on this line or the one above with a plain one{usual}"));
+            }
             // A mistake in a fragment is found at each use, and reported once.
             problem.span.file.is_none()
                 || problem.when.settled().is_none()
@@ -155,4 +162,14 @@ impl Report {
         problems.sort_by_key(|problem| problem.span.order());
         problems
     }
+}
+
+/// YAML copied from a web page looks right and reads wrong.
+fn has_false_space(span: &Span) -> bool {
+    let Some(text) = span.file.as_ref().map(|file| &file.text) else { return false };
+    let [start, at, end] =
+        [span.start.saturating_sub(200), span.start, span.start + 100].map(|at| text.floor_char_boundary(at));
+    let start = text[start..at].rmatch_indices('\n').nth(1).map_or(start, |(found, _)| start + found);
+    let near = &text[start..text[at..end].find('\n').map_or(end, |found| at + found)];
+    near.contains(":\u{a0}") || near.lines().any(|line| line.trim_start_matches([' ', '-']).starts_with('\u{a0}'))
 }

@@ -79,7 +79,9 @@ pub fn heading(line: &str) -> Option<(usize, &str)> {
     let unindented = line.trim_start_matches(' ');
     let title = unindented.trim_start_matches('#');
     let level = unindented.len() - title.len();
-    let is_heading = (1..=6).contains(&level) && line.len() - unindented.len() < 4 && title.starts_with([' ', '\t']);
+    // Many keyboards type a no-break space after `#`.
+    let is_heading =
+        (1..=6).contains(&level) && line.len() - unindented.len() < 4 && title.starts_with([' ', '\t', '\u{a0}']);
     is_heading.then(|| (level, title.trim().trim_end_matches('#').trim_end()))
 }
 
