@@ -61,6 +61,7 @@ fn every_page_is_saved_over_stdio_and_http_in_old_and_new_revisions() {
         server.wait().unwrap();
         assert_eq!(saved.as_ref(), Ok(&expected));
         assert!(wrong_path.unwrap_err().contains("404"));
+        assert!(sync(&folder.path().join("http.json"), &["--url", &url]).unwrap_err().contains("refused"));
     }
 }
 

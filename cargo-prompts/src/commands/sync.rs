@@ -9,7 +9,7 @@ use reqwest::header::{HeaderName, HeaderValue};
 use rmcp::ClientServiceExt;
 use rmcp::model::{ProtocolVersion, Tool};
 use rmcp::service::ClientLifecycleMode;
-use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
+use rmcp::transport::streamable_http_client::{StreamableHttpClientTransportConfig, StreamableHttpError};
 use rmcp::transport::{StreamableHttpClientTransport, TokioChildProcess};
 use serde_json::json;
 
@@ -74,8 +74,17 @@ async fn connect(options: &SyncOptions, mode: ClientLifecycleMode) -> Attempt<Cl
     }
     let transport = StreamableHttpClientTransport::with_client(http.build()?, config);
     match ().serve_with_lifecycle(transport, mode).await {
-        Err(rmcp::service::ClientInitializeError::TransportError { error, .. }) => Err(error.error),
+        Err(rmcp::service::ClientInitializeError::TransportError { error, .. }) => Err(with_its_causes(error.error)),
         other => Ok(other?),
+    }
+}
+
+/// rmcp's wrapper hides what led to an HTTP error, such as a refused connection or certificate.
+fn with_its_causes(error: Box<dyn Error + Send + Sync>) -> Box<dyn Error> {
+    match error.downcast::<StreamableHttpError<reqwest::Error>>().map(|error| *error) {
+        Ok(StreamableHttpError::Client(error)) => error.without_url().into(),
+        Ok(other) => other.into(),
+        Err(other) => other,
     }
 }
 
