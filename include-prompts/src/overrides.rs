@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 use prompts_core::overrides::{Change, Compiled, Outcome};
@@ -22,7 +22,7 @@ pub struct Overrides {
     latest: OnceLock<RwLock<Arc<Edition>>>,
     /// Held through a load, so that an older file never replaces a newer one.
     pub state: Mutex<State>,
-    is_frozen: AtomicBool,
+    is_frozen: bool,
     #[cfg(feature = "rmcp")]
     pub changes: Box<dyn crate::server::subscriptions::Notifier>,
 }
@@ -122,42 +122,45 @@ impl Prompts {
         result
     }
 
-    /// Keeps the override as it is now: from here on, [`reload`](Self::reload) does nothing for this
-    /// value and its clones, so the server does not advertise `listChanged` on account of it.
+    /// Keeps the override as it is now, so that the server does not advertise `listChanged` on account
+    /// of it. [`reload`](Self::reload) then does nothing; earlier clones still follow the file.
     #[must_use]
-    pub fn without_reload(self) -> Self {
-        self.overrides.iter().for_each(|overrides| overrides.is_frozen.store(true, Ordering::Relaxed));
+    pub fn without_reload(mut self) -> Self {
+        if let Some(path) = self.overrides.as_ref().map(|overrides| overrides.path.clone()) {
+            let frozen = Overrides { first: self.edition().into(), is_frozen: true, ..self.unloaded(path) };
+            self.overrides = Some(Arc::new(frozen));
+        }
         self
     }
 
     pub(crate) fn reloadable(&self) -> Option<&Arc<Overrides>> {
-        self.overrides.as_ref().filter(|overrides| overrides.can_reload())
+        self.overrides.as_ref().filter(|overrides| !overrides.is_frozen)
     }
 
     fn attach(&mut self, path: &Path) -> (Vec<Diagnostic>, bool) {
-        let overrides = Overrides {
+        // The working folder may change before a reload.
+        let overrides = self.unloaded(std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
+        self.overrides.insert(Arc::new(overrides)).load(false)
+    }
+
+    fn unloaded(&self, path: PathBuf) -> Overrides {
+        Overrides {
             catalog: self.catalog,
-            // The working folder may change before a reload.
-            path: std::path::absolute(path).unwrap_or_else(|_| path.to_owned()),
+            path,
             #[cfg(feature = "watch")]
             reporter: self.reporter.clone(),
             compiled: OnceLock::new(),
             first: OnceLock::new(),
             latest: OnceLock::new(),
             state: Mutex::default(),
-            is_frozen: AtomicBool::new(false),
+            is_frozen: false,
             #[cfg(feature = "rmcp")]
             changes: Box::new(crate::server::Changes::default()),
-        };
-        self.overrides.insert(Arc::new(overrides)).load(false)
+        }
     }
 }
 
 impl Overrides {
-    pub fn can_reload(&self) -> bool {
-        !self.is_frozen.load(Ordering::Relaxed)
-    }
-
     #[inline]
     pub fn with_edition<T>(&self, read: impl FnOnce(&Arc<Edition>) -> T) -> T {
         let latest = self.latest.get().map(|latest| latest.read().unwrap_or_else(PoisonError::into_inner));

@@ -98,7 +98,7 @@ fn follow(overrides: &Weak<Overrides>) {
     let mut pending: Option<(Stamps, Instant)> = None;
     loop {
         std::thread::sleep(POLL);
-        let Some(overrides) = overrides.upgrade().filter(|overrides| overrides.can_reload()) else { return };
+        let Some(overrides) = overrides.upgrade() else { return };
         let loaded = lock(&overrides.state).watched.stamps.clone();
         let now = restamp(&loaded);
         pending = match pending {

@@ -15,6 +15,9 @@ pub const MARKS: usize = 500_000;
 /// Mistakes in one run.
 pub const MISTAKES: usize = 50_000;
 
+/// Runs of the stages for one override, so that no file can keep a server from starting.
+pub const ROUNDS: usize = 128;
+
 /// Levels of YAML collections, of blocks, and of fragments within fragments.
 pub const NESTING: usize = 64;
 

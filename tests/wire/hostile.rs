@@ -29,7 +29,7 @@ fn what_is_no_yaml_file_gives_one_warning() {
     assert_refused(&Overridden::new(mistakes), "too-large", "limit of 50000");
     let doubling: String = (1..60).map(|n| format!("  f{n}: '{{> f{0}}}{{> f{0}}}'\n", n - 1)).collect();
     let loaded = Overridden::new(format!("fragments:\n  f0: kind\n{doubling}instructions: '{{> f59}}'"));
-    assert_eq!((loaded.codes()[0], loaded.prompts.instructions().as_str()), ("too-large", INSTRUCTIONS));
+    assert_refused(&loaded, "too-large", "64 MiB");
 }
 
 #[cfg(unix)]

@@ -96,6 +96,10 @@ async fn one_bad_entry_falls_back_and_the_others_apply() {
             "invalid-value",
         ),
         ("templates: { pass_on: '{gone}' }", "unknown-argument"),
+        (
+            "fragments: { new: '{tool.gone}' }\ntemplates: { greet: '{> new}' }\ninstructions: 'kind {> new}'",
+            "unknown-tool",
+        ),
     ];
     let embedded = Shop::new().client(CATALOG).await;
     for (bad, code) in cases {
@@ -226,6 +230,33 @@ fn a_reload_keeps_the_last_good_text() {
         (false, vec!["unknown-argument"], "One, kind two".into())
     );
     assert_eq!(reload("instructions: kind three"), (true, vec![], format!("{GREETING}, kind three")));
-    let _ = loaded.prompts.clone().without_reload();
-    assert_eq!(reload("instructions: kind four"), (true, vec![], format!("{GREETING}, kind three")));
+    let frozen = loaded.prompts.clone().without_reload();
+    assert_eq!(reload("instructions: kind four"), (true, vec![], format!("{GREETING}, kind four")));
+    assert_eq!((frozen.reload().is_ok(), frozen.instructions().as_str()), (true, "kind three"));
+}
+
+#[test]
+fn an_entry_that_is_lost_in_a_broken_part_keeps_its_last_good_text() {
+    for (file, broken) in [
+        (FILE, "import:\n  path: i.md\n  - x"),
+        (FILE, "imprt: [i.md]"),
+        (FILE, "templates:\n- greet: Two"),
+        (FILE, "templates:\ngreet: Two"),
+        (FILE, "import: [gone.md]"),
+        ("etc/i.md", "---\nname: greet\ndescription: [d\n---\nTwo"),
+    ] {
+        let files = [(FILE, "import: [i.md]"), ("etc/i.md", "---\nname: greet\n---\nOne")];
+        let loaded = Overridden::prepared(|folder| write_files(folder, &files));
+        loaded.save(file, broken);
+        assert_eq!((loaded.prompts.reload().is_ok(), loaded.greeting().as_str()), (false, "One"), "{broken}");
+    }
+}
+
+#[test]
+fn a_misspelt_name_is_added_with_a_warning() {
+    let loaded =
+        Overridden::new("vars: { twon: Rye, other: x }\nfragments: { Tone: x }\ntemplates: { gret: Hi, greet2: Hi }");
+    let helps: Vec<_> = loaded.warnings().into_iter().filter_map(|warning| warning.help).collect();
+    assert_eq!(helps, ["did you mean `town`?", "did you mean `tone`?", "did you mean `greet`?"]);
+    assert!(Prompts::new(CATALOG).on_diagnostic(|_| {}).try_with_overrides(loaded.path(FILE)).is_ok());
 }

@@ -2,18 +2,19 @@
 
 use super::{Subject, tool_entry};
 use crate::diagnostic::{Code, Report};
-use crate::model::{Part, Parts};
+use crate::model::{Escape, Part, Parts, Slot, Template, Test};
 use crate::parse::{markdown, xml};
 use crate::read::{BodySpec, Demand, Entry, Rule, Span, Text, matches_pattern};
+use crate::render::Value;
 
 /// One text that a rule is about.
 struct Target {
     name: String,
     entry: Entry,
     span: Span,
-    /// As it is served; for a template, with all of its branches.
+    /// As it is served; for a template, with each branch that an argument can choose.
     text: String,
-    /// With all of its branches.
+    /// With all of its branches, and the defaults of its arguments.
     whole: String,
 }
 
@@ -73,7 +74,7 @@ fn targets(subject: &Subject<'_>, name: &Text, report: &mut Report) -> Vec<Targe
             let (text, written) = subject.instructions();
             let span = written.filter(|text| !text.is_empty()).map_or(&name.span, |text| &text.span).clone();
             let whole = if subject.spec.instructions.is_some() {
-                branches(subject, &model.server.instructions)
+                branches(subject, &model.server.instructions, &|_| true)
             } else {
                 String::new()
             };
@@ -86,7 +87,7 @@ fn targets(subject: &Subject<'_>, name: &Text, report: &mut Report) -> Vec<Targe
                 entry: tool_entry(tool),
                 span: written.map_or(span, |text| &text.span).clone(),
                 text: subject.description(tool),
-                whole: branches(subject, &tool.summary()),
+                whole: branches(subject, &tool.summary(), &|_| true),
             });
             (found.collect(), subject.tools.iter().map(|tool| tool.name.as_str()).collect(), Code::UnknownTool)
         }
@@ -103,8 +104,10 @@ fn targets(subject: &Subject<'_>, name: &Text, report: &mut Report) -> Vec<Targe
                     entry: spec.entry(),
                     span: if let Some(BodySpec::Text(text)) = &spec.body { &text.span } else { &spec.name.span }
                         .clone(),
-                    text: template.body_texts().into_iter().map(|text| branches(subject, text) + "\n").collect(),
-                    whole: String::new(),
+                    text: body(subject, template, &|test| {
+                        test.mentions(&mut |test| matches!(test.slot(), Some(Slot::Argument(_) | Slot::Item)))
+                    }),
+                    whole: body(subject, template, &|_| true) + &defaults(template),
                 });
             (found.collect(), all.map(|(spec, _)| &*spec.name).collect(), Code::UnknownReference)
         }
@@ -128,14 +131,32 @@ fn targets(subject: &Subject<'_>, name: &Text, report: &mut Report) -> Vec<Targe
     found
 }
 
-/// The text of every branch, with each argument as `{}`.
-fn branches(subject: &Subject<'_>, parts: &Parts) -> String {
-    let piece = |part: &Part| match part {
-        Part::Text(text) => text.clone(),
-        Part::If(_, then, otherwise) => branches(subject, then) + &branches(subject, otherwise),
-        Part::Each(_, body) => branches(subject, body),
-        Part::Value(crate::model::Slot::Argument(_) | crate::model::Slot::Item, _) => "{}".to_owned(),
-        other => subject.scene().text(&Parts(vec![other.clone()])),
-    };
-    parts.0.iter().map(piece).collect()
+fn body(subject: &Subject<'_>, template: &Template, is_open: &dyn Fn(&Test) -> bool) -> String {
+    template.body_texts().into_iter().map(|text| branches(subject, text, is_open) + "\n").collect()
+}
+
+fn defaults(template: &Template) -> String {
+    let mut out = String::new();
+    for default in template.arguments.iter().filter_map(|argument| argument.default.as_ref()) {
+        Value::from(default).push(&Escape::None, &mut out);
+        out.push('\n');
+    }
+    out
+}
+
+/// The text with each argument as `{}`, and with both branches of each condition that `is_open`.
+fn branches(subject: &Subject<'_>, parts: &Parts, is_open: &dyn Fn(&Test) -> bool) -> String {
+    let inner = |parts| branches(subject, parts, is_open);
+    let mut out = String::new();
+    for part in &parts.0 {
+        out += &match part {
+            Part::Text(text) => text.clone(),
+            Part::If(test, then, otherwise) if is_open(test) => inner(then) + &inner(otherwise),
+            Part::If(test, then, otherwise) => inner(if subject.scene().holds(test) { then } else { otherwise }),
+            Part::Each(_, body) => inner(body),
+            Part::Value(Slot::Argument(_) | Slot::Item, _) => "{}".to_owned(),
+            other => subject.scene().text(&Parts(vec![other.clone()])),
+        };
+    }
+    out
 }

@@ -1,10 +1,10 @@
 //! What an override may change, and how its keys join those that it leaves out.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use crate::diagnostic::{Code, Report};
+use crate::diagnostic::{Code, Level, Problem, Report};
 use crate::model::pack::{Pack, same};
-use crate::model::{ContentKind, Model};
+use crate::model::{ContentKind, Model, Test};
 use crate::read::{ArgumentSpec, BodySpec, Entry, ServerSpec, Span, Spec, TemplateSpec, Text, ToolSpec, TriggerSpec};
 
 /// One entry that differs from the build's, complete with the keys that the override left out.
@@ -110,8 +110,7 @@ pub(super) fn changes(compiled: &Spec, file: &Spec, report: &mut Report) -> Vec<
             add(Entry::Tool((*new.name).into()), &new.name.span, Value::Tool(Box::new(merged)));
         }
     }
-    let (templates, mut seen) =
-        (by_name(&compiled.templates, |template| &template.name), std::collections::HashSet::new());
+    let (templates, mut seen) = (by_name(&compiled.templates, |template| &template.name), HashSet::new());
     for new in &file.templates {
         let old = templates.get(&*new.name).copied();
         if report.enter(new.entry()) && !seen.insert(&*new.name) {
@@ -128,6 +127,40 @@ pub(super) fn changes(compiled: &Spec, file: &Spec, report: &mut Report) -> Vec<
         add(Entry::Instructions, &text.span, Value::Instructions(text.clone()));
     }
     changes
+}
+
+/// A new name one slip away from a compiled one that the file leaves out. It is added all the same.
+pub(super) fn misspelt_names(compiled: &Spec, file: &Spec) -> Vec<Problem> {
+    fn names(spec: &Spec) -> [Vec<&Text>; 3] {
+        [
+            spec.vars.iter().map(|(name, _)| name).collect(),
+            spec.fragments.iter().map(|(name, _)| name).collect(),
+            spec.templates.iter().map(|template| &template.name).collect(),
+        ]
+    }
+    fn only_in<'a>(these: &[&'a Text], others: &[&Text]) -> Vec<&'a Text> {
+        let others: HashSet<&str> = others.iter().map(|name| &***name).collect();
+        these.iter().copied().filter(|name| name.len() <= 128 && !others.contains(&***name)).collect()
+    }
+    let letters = |name: &str| name.to_lowercase().replace(['-', '_'], "");
+    let mut problems = Vec::new();
+    for ((kind, old), new) in ["var", "fragment", "template"].into_iter().zip(names(compiled)).zip(names(file)) {
+        let left_out = only_in(&old, &new);
+        // Each is compared with each, and a file with more new names than this is no slip.
+        for name in only_in(&new, &old).into_iter().take(20).filter(|name| !name.ends_with(char::is_numeric)) {
+            let meant = left_out.iter().find(|old| strsim::osa_distance(&letters(name), &letters(old)) <= 1);
+            problems.extend(meant.map(|meant| Problem {
+                code: Code::UnknownReference,
+                level: Level::Warning,
+                message: format!("there is no {kind} `{name}` to override, so this adds one"),
+                help: Some(format!("did you mean `{meant}`?")),
+                span: name.span.clone(),
+                when: Test::ALWAYS,
+                entry: None,
+            }));
+        }
+    }
+    problems
 }
 
 fn server(old: &ServerSpec, new: &ServerSpec) -> ServerSpec {
@@ -193,12 +226,13 @@ fn template(old: Option<&TemplateSpec>, new: &TemplateSpec, report: &mut Report)
             .add(Code::InvalidValue, &name.span, format!("`{name}` was compiled with `{key}`"))
             .help(format!("write `{key}` here too"));
     }
+    let drives_calls = old.workflow.is_some() || !allowed.is_empty();
     let mut arguments = old.arguments.clone().unwrap_or_default();
     let places: HashMap<_, _> =
         old.arguments.iter().flatten().enumerate().map(|(place, argument)| (&*argument.name, place)).collect();
     for new in new.arguments.iter().flatten() {
         match places.get(&*new.name) {
-            Some(&place) => argument(&mut arguments[place], new, report),
+            Some(&place) => argument(&mut arguments[place], new, drives_calls, report),
             None => {
                 let (message, mut known) = (
                     format!("`{name}` has no argument `{}`", new.name),
@@ -226,19 +260,24 @@ fn template(old: Option<&TemplateSpec>, new: &TemplateSpec, report: &mut Report)
     }
 }
 
-fn argument(old: &mut ArgumentSpec, new: &ArgumentSpec, report: &mut Report) {
+/// Where the arguments drive calls or reads, a default is no wording.
+fn argument(old: &mut ArgumentSpec, new: &ArgumentSpec, drives_calls: bool, report: &mut Report) {
     let required = old.is_required();
     let fixed = [
         ("type", new.kind.is_some_and(|kind| kind != old.kind.unwrap_or_default())),
         ("values", new.values.is_some() && !same(&new.values, &old.values)),
         ("required", new.required.or(new.default.as_ref().map(|_| false)).is_some_and(|new| new != required)),
         ("allow_empty", new.allow_empty.is_some_and(|allowed| allowed != old.allow_empty.unwrap_or_default())),
+        ("default", drives_calls && new.default.is_some() && !same(&new.default, &old.default)),
     ];
     if let Some((key, _)) = fixed.iter().find(|(_, is_changed)| *is_changed) {
         let message = format!("an override cannot change `{key}` of the argument `{}`", new.name);
-        report
-            .add(Code::InvalidValue, &new.name.span, message)
-            .help("change only its `title`, `description` or, if it is optional, `default`");
+        let help = if drives_calls || required {
+            "change only its `title` or `description`"
+        } else {
+            "change only its `title`, `description` or `default`"
+        };
+        report.add(Code::InvalidValue, &new.name.span, message).help(help);
     }
     old.title = or(&new.title, &old.title);
     old.description = or(&new.description, &old.description);

@@ -1,9 +1,10 @@
 //! Overrides: a second file, merged entry by entry into the build's spec and put through the same
-//! stages. An entry that causes an error is taken out, and the stages run again.
+//! stages.
 
 mod merge;
+mod trial;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 pub use merge::Change;
@@ -11,10 +12,8 @@ pub use merge::Change;
 use crate::diagnostic::{Code, Diagnostic, Level, Problem, Report, Style, publish};
 use crate::model::Model;
 use crate::read::{self, Entry, Files, Span, Spec};
-use crate::resolve::{self, Package};
-
-/// How often the stages may run for one file, so that no file can keep a server from starting.
-const RUNS: usize = 64;
+use crate::resolve::Package;
+use trial::Trial;
 
 /// What a build compiled from.
 pub struct Compiled {
@@ -85,129 +84,27 @@ impl Compiled {
             .zip(changes)
             .filter(|_| !problems.iter().any(|problem| problem.code == Code::TooLarge && problem.entry.is_none()));
         let accepted = accepted.and_then(|(file, changes)| {
-            let previous = previous.iter().map(|change| (change.entry.clone(), change)).collect();
-            let mut trial = Trial { compiled: self, flags, changes, previous, restored: HashSet::new(), runs: 0 };
             // A warning about an entry that the file leaves as it was is the build's.
-            let changed: HashSet<_> = trial.changes.iter().map(|change| &change.entry).collect();
+            let changed: HashSet<_> = changes.iter().map(|change| &change.entry).collect();
             problems.retain(|problem| {
                 problem.level == Level::Error
                     || problem.span.entry.as_ref().is_some_and(|entry| changed.contains(entry))
             });
-            trial.refuse(
-                problems
-                    .iter()
-                    .filter(|problem| problem.level == Level::Error)
-                    .filter_map(|problem| problem.span.entry.clone())
-                    .collect(),
-            );
+            let errors = problems.iter().filter(|problem| problem.level == Level::Error);
+            let mut refused: HashSet<_> = errors.clone().filter_map(|problem| problem.span.entry.clone()).collect();
+            // Where a part of the file could not be read, an entry that is gone may only be lost in it.
+            if !file.unread.is_empty() || errors.clone().any(|problem| problem.span.entry.is_none()) {
+                refused.extend(
+                    previous.iter().map(|change| change.entry.clone()).filter(|entry| !changed.contains(entry)),
+                );
+            }
+            problems.extend(merge::misspelt_names(&self.spec, &file));
+            let mut trial = Trial::new(self, flags, changes, previous);
+            trial.refuse(refused);
             trial.settle(&file.span, &mut problems)
         });
 
         problems.sort_by_key(|problem| problem.span.order());
         Outcome { accepted, problems, inputs: files.inputs }
-    }
-}
-
-/// The search for the changes that can stand.
-struct Trial<'a> {
-    compiled: &'a Compiled,
-    flags: &'a [(&'a str, bool)],
-    /// Vars and fragments come before the texts that use them.
-    changes: Vec<Change>,
-    previous: HashMap<Entry, &'a Change>,
-    /// Entries that went back to their previous change, whose warnings were given then.
-    restored: HashSet<Entry>,
-    runs: usize,
-}
-
-impl Trial<'_> {
-    fn settle(mut self, file: &Span, reported: &mut Vec<Problem>) -> Option<(Vec<Change>, Option<Model>)> {
-        while !self.changes.is_empty() {
-            let Some((model, problems)) = self.run(self.changes.len()) else {
-                let mut report = Report::default();
-                let message =
-                    format!("the mistakes in this file lead to more than the limit of {RUNS} rounds of checks");
-                report.add(Code::TooLarge, file, message).help("mend the mistakes reported with this one");
-                reported.extend(report.finish(&self.compiled.spec));
-                return None;
-            };
-            let (errors, warnings): (Vec<_>, Vec<_>) =
-                problems.into_iter().partition(|problem| problem.level == Level::Error);
-            if errors.is_empty() {
-                // An override cannot remove an argument, so it need not use one.
-                let warnings = warnings
-                    .into_iter()
-                    .filter(|problem| problem.span.file.is_some() || problem.code != Code::UnusedArgument);
-                for mut warning in warnings {
-                    let entry = self.own_entry(&warning).or_else(|| self.search(&mut warning));
-                    reported.extend(entry.filter(|entry| !self.restored.contains(entry)).map(|_| warning));
-                }
-                return Some((self.changes, Some(model)));
-            }
-            let mut blamed: Vec<_> =
-                errors.iter().filter_map(|error| Some((self.own_entry(error)?, error.clone()))).collect();
-            if blamed.is_empty() {
-                let mut error = errors[0].clone();
-                blamed.extend(self.search(&mut error).map(|entry| (entry, error)));
-            }
-            reported.extend(
-                blamed.iter().filter(|(entry, _)| !self.restored.contains(entry)).map(|(_, error)| error.clone()),
-            );
-            self.refuse(blamed.into_iter().map(|(entry, _)| entry).collect());
-        }
-        Some((Vec::new(), None))
-    }
-
-    /// Runs the stages with the first `count` changes.
-    fn run(&mut self, count: usize) -> Option<(Model, Vec<Problem>)> {
-        self.runs += 1;
-        if self.runs > RUNS {
-            return None;
-        }
-        let Compiled { spec: compiled, package, known } = self.compiled;
-        let (spec, mut report) = (merge::apply(compiled, &self.changes[..count]), Report::default());
-        let resolved = resolve::resolve(&spec, compiled, package, &mut report);
-        crate::check::check(&spec, package, &resolved, &mut report);
-        let scene =
-            crate::render::Scene { flags: Some(self.flags), ..crate::render::Scene::new(&resolved.model.server, &[]) };
-        let mut problems = report.finish(&spec);
-        problems.retain(|problem| {
-            scene.holds(&problem.when) && (problem.span.file.is_some() || !known.contains(&identity(problem)))
-        });
-        Some((resolved.model, problems))
-    }
-
-    /// The entry that a problem points into, unless a var or fragment may be the real cause.
-    fn own_entry(&self, problem: &Problem) -> Option<Entry> {
-        let is_of_whole_text = matches!(problem.code, Code::BrokenRule | Code::MissingSection);
-        let shares =
-            self.changes.first().is_some_and(|change| matches!(change.entry, Entry::Var(_) | Entry::Fragment(_)));
-        problem.span.entry.clone().filter(|_| problem.span.file.is_some() && !(is_of_whole_text && shares))
-    }
-
-    /// Finds, by halves, the first change with which `problem` appears, and points it there.
-    fn search(&mut self, problem: &mut Problem) -> Option<Entry> {
-        let (wanted, mut low, mut high) = (identity(problem), 0, self.changes.len());
-        while high - low > 1 {
-            let middle = low.midpoint(high);
-            match self.run(middle)?.1.iter().any(|found| identity(found) == wanted) {
-                true => high = middle,
-                false => low = middle,
-            }
-        }
-        let culprit = &self.changes[low];
-        problem.span = culprit.span.clone();
-        Some(culprit.entry.clone())
-    }
-
-    fn refuse(&mut self, entries: HashSet<Entry>) {
-        self.changes.retain(|change| !entries.contains(&change.entry));
-        for entry in entries {
-            if let Some(change) = self.previous.remove(&entry) {
-                self.changes.push(change.clone());
-                self.restored.insert(entry);
-            }
-        }
-        self.changes.sort_by_key(Change::order);
     }
 }
