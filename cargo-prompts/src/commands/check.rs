@@ -30,5 +30,11 @@ fn summary(project: &Project) -> String {
     if project.has_hidden_instructions() {
         summary += "note: parts of the instructions are made at run time, and go unchecked\n";
     }
+    let folder = request.manifest.as_ref().filter(|_| request.file.is_none()).map(|manifest| &manifest.folder);
+    for name in ["prompts.yml", "src/prompts.yaml", "src/prompts.yml"] {
+        if folder.is_some_and(|folder| folder.join(name).is_file()) {
+            summary += &format!("note: {name} is read only if `--file` names it\n");
+        }
+    }
     summary
 }

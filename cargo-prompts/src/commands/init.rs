@@ -34,7 +34,7 @@ pub fn run(options: &Common) -> Result {
     let inside = path.strip_prefix(&manifest.folder).unwrap_or(&path);
     let argument = if inside == "prompts.yaml" { String::new() } else { format!("{:?}", inside.display().to_string()) };
     output::print(&format!(
-        "Wrote {shown}. To serve it, run `cargo add include-prompts`, and add these lines:
+        "Wrote {shown}. To serve it, add the dependency `include-prompts`, and these lines:
 
     use include_prompts::PromptsExt;
 

@@ -116,3 +116,28 @@ fn two_servers_are_shown_and_checked_each_by_itself() {
     folder.write(&[("prompts.yaml", "scan: { types: [Notes] }")]);
     assert_eq!(folder.tool_names(&[]), ["list", "read"]);
 }
+
+#[test]
+fn servers_of_one_name_are_told_apart_by_their_paths() {
+    let server = |tool| format!("pub struct Notes;\n{}impl ServerHandler for Notes {{}}\n", router(tool));
+    let main = format!("mod admin;\n{}mod more {{ use super::*;\n{}}}", server("list"), router("read"));
+    let folder = package(&[
+        ("src/main.rs", &main),
+        ("src/admin.rs", &server("purge")),
+        ("src/bin/mail/main.rs", &server("send")),
+    ]);
+    let refusal = folder.run(&["show", "--format", "json"]).err;
+    assert!(refusal.contains("main::Notes, admin::Notes, mail::Notes"), "{refusal}");
+    for (name, tools) in
+        [("main::Notes", &["list", "read"][..]), ("crate::admin::Notes", &["purge"]), ("mail::Notes", &["send"])]
+    {
+        assert_eq!(folder.tool_names(&["--type", name]), tools);
+    }
+    folder.write(&[("prompts.yaml", "scan: { types: [Notes] }")]);
+    assert!(folder.run(&["check"]).err.contains("use one of `main::Notes`, `admin::Notes`, `mail::Notes`"));
+}
+
+#[test]
+fn a_file_that_is_passed_over_is_named() {
+    assert!(package(&[("prompts.yml", "")]).run(&["check"]).err.contains("prompts.yml is read only if `--file`"));
+}

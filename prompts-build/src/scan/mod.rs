@@ -13,6 +13,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use prompts_core::diagnostic::{Code, Report};
+use prompts_core::model::Tool;
 use prompts_core::read::{Files, Span, Spec, Text};
 use prompts_core::resolve::Package;
 
@@ -75,10 +76,16 @@ pub fn scan(request: &Request, spec: &Spec, files: &mut Files, report: &mut Repo
         package.prompts.extend(found.prompts);
     }
     let scanned: HashSet<_> = package.tools.iter().map(|found| found.tool.name.clone()).collect();
+    // A list saved from this very server has its workflows among the tools.
+    let workflows = spec.templates.iter().filter(|template| template.workflow.as_ref().is_some_and(|own| own.is_tool));
+    let workflows: HashSet<_> = workflows.map(|template| &*template.name).collect();
+    let is_known = |tool: &Tool| {
+        scanned.contains(&tool.name) || (workflows.contains(&*tool.name) && tool.param("dry_run").is_some())
+    };
     for name in &spec.scan.saved {
         let tools = saved::read(yaml_folder, name, files, report);
         package.scan_failed |= tools.is_none();
-        package.tools.extend(tools.into_iter().flatten().filter(|found| !scanned.contains(&found.tool.name)));
+        package.tools.extend(tools.into_iter().flatten().filter(|found| !is_known(&found.tool)));
     }
     for (server, list) in &spec.scan.servers {
         let tools = list.as_ref().and_then(|list| saved::read(yaml_folder, list, files, report));
@@ -157,7 +164,6 @@ fn choose(
 ) -> Vec<ServerType> {
     let asked: Vec<_> = request.types.iter().map(|name| Text::derived(name, &Span::default())).collect();
     let wanted = if asked.is_empty() { &spec.scan.types } else { &asked };
-    let last_segment = |name: &Text| name.rsplit("::").next().unwrap_or_default().to_owned();
     if wanted.is_empty() && servers.len() > 1 {
         package.scan_failed = true;
         let message = format!("the package has several servers: `{}`", servers.join("`, `"));
@@ -166,20 +172,29 @@ fn choose(
             .help(format!("say which one this file is for: `scan: {{ types: [{}] }}`", servers[0]));
         return Vec::new();
     }
-    for name in wanted.iter().filter(|name| !types.iter().any(|found| found.name == last_segment(name))) {
-        if !std::mem::replace(&mut package.scan_failed, true) || !types.is_empty() {
+    let mut chosen = HashSet::new();
+    for name in wanted {
+        let mut found: Vec<_> = types.iter().filter(|found| found.bare_name() == routers::last_segment(name)).collect();
+        // A path may be a re-export's, so it counts only where the name is not enough.
+        if found.len() > 1 {
+            found.retain(|found| found.has_path(name));
+        }
+        let names: Vec<_> = found.iter().map(|found| found.name.clone()).collect();
+        if names.len() == 1 {
+            chosen.extend(names);
+        } else if names.len() > 1 {
+            package.scan_failed = true;
+            report
+                .add(Code::InvalidValue, &name.span, format!("several types are called `{name}`"))
+                .help(format!("use one of `{}`", names.join("`, `")));
+        } else if !std::mem::replace(&mut package.scan_failed, true) || !types.is_empty() {
             let (message, mut known) =
                 (format!("there is no server type `{name}`"), types.iter().map(|found| found.name.as_str()));
-            report.unknown(
-                Code::UnknownReference,
-                &name.span,
-                message,
-                (name, &mut known),
-                "name a type that has a `#[tool_router]` impl",
-            );
+            let otherwise = "name a type that has a `#[tool_router]` impl";
+            report.unknown(Code::UnknownReference, &name.span, message, (name, &mut known), otherwise);
         }
     }
-    types.retain(|found| wanted.is_empty() || wanted.iter().any(|name| found.name == last_segment(name)));
+    types.retain(|found| wanted.is_empty() || chosen.contains(&found.name));
     types
 }
 

@@ -253,6 +253,23 @@ impl Modules {
         std::iter::successors(Some(module), |&module| self.all[module].parent)
     }
 
+    /// Such as `main::admin` or `lib::admin`. Other crates are named after their root's file or folder.
+    pub fn path_of(&self, module: usize) -> String {
+        let name = |index: usize| {
+            let Module { parent, path, .. } = &self.all[index];
+            if let Some(parent) = parent {
+                // An included file has no name of its own.
+                let names = self.all[*parent].children.iter().filter(|(_, child)| **child == index);
+                return names.map(|(name, _)| name.clone()).min();
+            }
+            let folder = path.parent()?.file_name().filter(|folder| *folder != "src" && path.ends_with("main.rs"));
+            Some(folder.or(path.file_stem())?.to_string_lossy().into_owned())
+        };
+        let mut names: Vec<_> = self.ancestors(module).filter_map(name).collect();
+        names.reverse();
+        names.join("::")
+    }
+
     /// The type or constant that `path` names in `module`, if the package defines it.
     pub fn find(&self, module: usize, path: &syn::Path) -> Option<(usize, &Item)> {
         let path: Vec<_> = path.segments.iter().map(|segment| segment.ident.unraw().to_string()).collect();

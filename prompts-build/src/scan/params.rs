@@ -162,7 +162,8 @@ fn describe(modules: &Modules, module: usize, type_: &Type, depth: usize, param:
                 param.values = values;
                 JsonType::String
             }),
-            _ => None,
+            // It may be another crate's alias of an `Option`.
+            _ => return false,
         },
     };
     true

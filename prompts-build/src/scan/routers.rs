@@ -16,11 +16,33 @@ use super::{instructions, params};
 /// All that the source says of one type.
 #[derive(Default)]
 pub struct ServerType {
+    /// With as much of its path as tells it from the others.
     pub name: String,
+    /// With its crate and modules, if its definition was found.
+    path: Option<String>,
     pub is_handler: bool,
     pub tools: Vec<FoundTool>,
     pub prompts: Vec<Text>,
     pub instructions: Option<Known>,
+}
+
+impl ServerType {
+    pub fn bare_name(&self) -> &str {
+        last_segment(&self.name)
+    }
+
+    /// Whether `name` is its path, or the end of it.
+    pub fn has_path(&self, name: &str) -> bool {
+        let path = self.path.as_ref().unwrap_or(&self.name);
+        match name.strip_prefix("crate::") {
+            Some(name) => path.split_once("::").is_some_and(|(_, path)| path == name),
+            None => path.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with("::")),
+        }
+    }
+}
+
+pub fn last_segment(path: &str) -> &str {
+    path.rsplit("::").next().unwrap_or_default()
 }
 
 /// The types in the modules that `is_wanted` accepts. `None` after an error.
@@ -40,11 +62,12 @@ pub fn server_types(
             let Ok((head, offset)) = module.parse::<syn::ItemImpl>(item.range.start..body.start, "}") else { continue };
             let cfg = module.cfg.clone().and(attributes::cfg(&head.attrs));
             let Some((name, _)) = params::head(&head.self_ty).filter(|_| cfg != Test::NEVER) else { continue };
-            let place = types.iter().position(|known| known.name == name).unwrap_or_else(|| {
-                types.push(ServerType { name, ..ServerType::default() });
-                types.len() - 1
-            });
-            let server = &mut types[place];
+            let defined = match &*head.self_ty {
+                syn::Type::Path(written) => strings.modules.find(index, &written.path),
+                _ => None,
+            };
+            let path = defined.map(|(module, item)| format!("{}::{}", strings.modules.path_of(module), item.name));
+            let server = entry(&mut types, path.as_deref().map_or(&name, last_segment), path.as_deref());
             if head
                 .trait_
                 .as_ref()
@@ -69,7 +92,29 @@ pub fn server_types(
             }
         }
     }
+    qualify(&mut types);
     is_sound.then_some(types)
+}
+
+/// A type whose definition was not found is taken for any other of its name.
+fn entry<'t>(types: &'t mut Vec<ServerType>, name: &str, path: Option<&str>) -> &'t mut ServerType {
+    let is_same =
+        |known: &ServerType| known.name == name && known.path.as_deref().zip(path).is_none_or(|(a, b)| a == b);
+    let server = match types.iter().position(is_same) {
+        Some(place) => &mut types[place],
+        None => types.push_mut(ServerType { name: name.to_owned(), ..ServerType::default() }),
+    };
+    server.path = server.path.take().or(path.map(str::to_owned));
+    server
+}
+
+fn qualify(types: &mut [ServerType]) {
+    for place in 0..types.len() {
+        let Some(path) = &types[place].path else { continue };
+        let mut endings = path.rmatch_indices("::").map(|(at, _)| &path[at + 2..]);
+        let own = endings.find(|ending| types.iter().filter(|other| other.has_path(ending)).count() == 1);
+        types[place].name = own.unwrap_or(path).to_owned();
+    }
 }
 
 /// Adds `item` to the server if it has the attribute `kind`. `None` if it cannot be read.
