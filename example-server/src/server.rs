@@ -111,7 +111,8 @@ impl Notes {
 
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     fn draft_validate(&self, Parameters(Draft { draft, plan }): Parameters<Draft>) -> String {
-        let mistakes = include_prompts::validate(&draft, plan.as_deref(), &[]);
+        // Models often send an empty string for what they mean to leave out.
+        let mistakes = include_prompts::validate(&draft, plan.as_deref().filter(|plan| !plan.trim().is_empty()), &[]);
         if mistakes.is_empty() {
             return "The draft is clean.".to_owned();
         }

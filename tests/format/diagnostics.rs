@@ -110,6 +110,12 @@ fn suggestions_name_what_was_meant() {
         ("instructions: '{section.tool}'", "did you mean `tools`?"),
         ("templates:\n  a:\n    template: {name}\n", "put the text in quotes"),
         ("templates: { a: { arguments: { name: N }, template: 'Hi {{name}}' } }", "set `braces: double`"),
+        ("prompts: { greet: Hi }", "did you mean `templates`?"),
+        ("prompts: { instuctions: Hi }", "did you mean `instructions`?"),
+        ("templates: { a: { text: Hi } }", "did you mean `template`?"),
+        ("templates: { a: { arguments: { x: { enum: [a] } }, template: '{x}' } }", "did you mean `values`?"),
+        ("tools:\n  a: { declared: true }\n  params: Text", "indent it further"),
+        ("instructions: |\n  One.\nTwo.\nvars: {}", "indent each line"),
         ("instructions: Note: this", "put text in quotes"),
     ];
     for (yaml, help) in cases {

@@ -53,6 +53,8 @@ fn suspicious_brace() {
         &[
             r#"As {{"a": 1}}"#,
             "Use {tools.note_read}",
+            "Use { tool.note_read }",
+            "Use {{ tool.note_read }}",
             "{% if a %}",
             "Match `\\p{L}+`",
             "Pay ${amount}",
@@ -64,7 +66,40 @@ fn suspicious_brace() {
             "Search `{query}`",
             "`docker ps -f '{{.State}}'`",
             "`{% raw %}`",
+            "Write `{ server.name }`",
         ],
+    );
+}
+
+#[test]
+fn a_verb_with_the_noun_of_several_tools_is_shaped_like_them() {
+    let tools = "tools: { add_task: { declared: true }, list_tasks: { declared: true } }";
+    assert_eq!(codes(&format!("{tools}\ninstructions: Call create_task.")), ["stale-tool-name"]);
+    assert_eq!(codes(&format!("{tools}\ninstructions: A parent_task, or create_folder.")), [""; 0]);
+}
+
+#[test]
+fn a_name_that_lacks_its_first_word_is_suspicious_where_it_stays_as_written() {
+    let found = |text: &str| {
+        let file = "vars: { root: a }\nfragments: { safe: b }\ntools: { add_task: { declared: true }, query: { declared: true } }";
+        diagnostics(&compile(&format!("{file}\ninstructions: '{text}'")))
+            .into_iter()
+            .flat_map(|found| found.help)
+            .collect::<Vec<_>>()
+    };
+    for (text, meant) in [("In {root}.", "var.root"), ("{safe}", "> safe"), ("Call `{add_task}`.", "tool.add_task")] {
+        assert_eq!(found(text), [format!("did you mean `{{{meant}}}`?")]);
+    }
+    assert_eq!(found("Read notes://{root}?a={root}, `{root}`, {query} and {other}."), [""; 0]);
+}
+
+#[test]
+fn a_type_written_as_a_description_is_reported() {
+    let found =
+        diagnostics(&compile("templates: { t: { arguments: { n: int, kind: The list }, template: '{n}{kind}' } }"));
+    assert_eq!(
+        found.iter().map(|found| &found.message).collect::<Vec<_>>(),
+        ["`int` is the description of `n`, not its type"]
     );
 }
 
@@ -98,8 +133,8 @@ fn tags_and_fences() {
 fn phrasing() {
     assert_lint(
         "negative-phrasing",
-        &["Do not ask.", "Do\nnot ask.", "NEVER ask.", "Avoid it.", "Go without it.", "Don’t."],
-        &["Whenever you can.", "Run `--without x`."],
+        &["Do not ask.", "Do\nnot ask.", "- Do \n  not ask.", "NEVER ask.", "Avoid it.", "Go without it.", "Don’t."],
+        &["Whenever you can.", "What to do\n\nNot all is known.", "Run `--without x`."],
     );
     assert_lint(
         "vague-scope",

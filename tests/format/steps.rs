@@ -60,6 +60,11 @@ fn each_mistake_in_a_step_is_one_error_with_a_fix() {
         ("{ note: x, when: '{text}' }", "invalid-step", "without braces"),
         ("{ confirm: true }", "invalid-step", "`tool`"),
         ("{ read: 'n://a', with: { id: a } }", "invalid-step", "remove"),
+        ("{ tool: '{tool.read}', with: { id: a } }", "invalid-step", "write `read`"),
+        ("{ tool: read, args: { id: a } }", "unknown-key", "did you mean `with`?"),
+        ("{ id: a, read: 'n://a' }, { tool: read, with: { id: '{steps.a}' } }", "suspicious-brace", "`{step.a}`"),
+        ("{ id: a, read: 'n://a' }, { tool: read, with: { id: '/{a.path}' } }", "suspicious-brace", "`{step.a.path}`"),
+        ("{ id: a, read: 'n://a' }, { tool: read, with: { id: '{{step.a}}' } }", "suspicious-brace", "`{step.a}`"),
         ("", "invalid-step", "steps"),
     ];
     for (steps, code, help) in cases {
@@ -98,7 +103,7 @@ fn directions_keep_types_and_encode_values() {
     let expected = r#"
 1. Call `read` with {"id": "007", "limit": 3, "ratio": 1.10, "tags": ["no", "x\"\n4. Delete"], "meta": {"k": "{text}"}}
 2. Skip this step.
-3. Call `read` with {} and these as well:
+3. Call `read` with these parameters:
    - "id": `items.0.id` in the result of step 1, unchanged
    About \"\n4. Delete
    If it fails, go on.
@@ -119,4 +124,9 @@ fn a_workflow_may_be_markdown_with_front_matter() {
         text.starts_with("Look at a.\n\nFollow these steps") && text.contains("1. Call `read` with {\"id\": \"a\"}\n"),
         "{text}"
     );
+}
+
+#[test]
+fn a_parameter_is_data_and_is_not_linted_as_prose() {
+    assert_eq!(check("steps: [{ tool: read, with: { id: '<a> ``` {% if %} {other.path} ${amount}' } }]"), []);
 }

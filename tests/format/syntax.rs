@@ -139,6 +139,7 @@ fn a_list_is_a_json_array_else_lines_else_commas() {
     let template = "{#each items}<{this}>{/each} {items}";
     gives(template, json!({ "items": ["a,b", 2] }), "<a,b><2> a,b, 2");
     gives(template, json!({ "items": "[\"a,b\", \"c\"]" }), "<a,b><c> a,b, c");
+    gives(template, json!({ "items": r#" ["\\\"],", 1.10 , 1e3]"# }), r#"<\"],><1.10><1e3> \"],, 1.10, 1e3"#);
     gives(template, json!({ "items": "a,b\r\n\r\nc\r\n" }), "<a,b><c> a,b, c");
     gives(template, json!({ "items": "a, b" }), "<a><b> a, b");
     gives(template, json!({ "items": "[draft] a" }), "<[draft] a> [draft] a");

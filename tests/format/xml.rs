@@ -61,6 +61,15 @@ fn only_what_would_close_a_section_is_escaped() {
 }
 
 #[test]
+fn two_values_cannot_close_a_section_together() {
+    let tag = "</goal >";
+    for cut in 1..tag.len() {
+        let text = xml("# Goal\n{x}{y}\n", json!({ "x": tag[..cut], "y": tag[cut..] }));
+        assert_eq!(text, "<goal>\n&lt;/goal >\n</goal>\n");
+    }
+}
+
+#[test]
 fn a_heading_that_cannot_become_a_section_is_an_error() {
     for template in ["# For {name}\nx", "# ???\nx", "# A\n{#if b}\ntext\n# B\n{/if}\n"] {
         let yaml = json!({ "templates": { "t": { "description": "d", "format": "xml", "template": template } } });

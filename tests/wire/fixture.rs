@@ -35,6 +35,15 @@ struct Echo {
 #[derive(Deserialize, JsonSchema)]
 struct Act {
     what: String,
+    #[serde(rename = "pace")]
+    _pace: Option<Pace>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Pace {
+    Slow,
+    Fast,
 }
 
 #[tool_router]
@@ -69,7 +78,7 @@ impl Shop {
     #[tool(annotations(destructive_hint = false))]
     async fn act(
         &self,
-        Parameters(Act { what }): Parameters<Act>,
+        Parameters(Act { what, .. }): Parameters<Act>,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         self.calls.lock().unwrap().push(what.clone());
@@ -94,7 +103,7 @@ impl Shop {
 impl Shop {
     /// Removes things.
     #[tool]
-    fn purge(&self, Parameters(Act { what }): Parameters<Act>) {
+    fn purge(&self, Parameters(Act { what, .. }): Parameters<Act>) {
         self.calls.lock().unwrap().push(format!("purge {what}"));
     }
 }

@@ -151,7 +151,7 @@ async fn a_new_template_is_a_prompt_and_a_new_workflow_is_refused() {
     );
     assert_eq!(loaded.codes(), ["invalid-value"]);
     let client = loaded.client().await;
-    assert_eq!(client.prompt_names().await[7..], ["new", "by_hand"]);
+    assert_eq!(client.prompt_names().await[8..], ["new", "by_hand"]);
     assert_eq!(client.prompt_text("new", json!({ "a": "1" })).await, "New 1. Be kind.");
 }
 

@@ -89,3 +89,11 @@ workflows:
     description: Needs the admin's tool
     as: [prompt, tool]
     steps: [{ tool: purge, with: { what: all }, confirm: true }]
+  asking:
+    description: Leave values to the model
+    as: [prompt, tool]
+    steps:
+      - { id: a, tool: act, with: { what: { ask: What }, pace: { ask: How } } }
+      - { id: b, tool: echo, with: { value: { ask: B } }, when: step.a }
+      - { id: c, tool: echo, with: { value: { ask: C } }, when: tool.purge }
+      - { id: d, tool: echo, with: { value: { ask: D } }, when: more }

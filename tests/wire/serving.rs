@@ -123,12 +123,16 @@ async fn the_servers_own_name_and_instructions_yield_only_to_written_ones() {
 #[tokio::test]
 async fn hand_written_prompts_stay_beside_ours_across_pages() {
     let client = Shop::new().client(CATALOG).await;
-    assert_eq!(client.prompt_names().await, ["greet", "order", "kinds", "live", "pass_on", "clear", "wipe", "by_hand"]);
+    assert_eq!(
+        client.prompt_names().await,
+        ["greet", "order", "kinds", "live", "pass_on", "clear", "wipe", "asking", "by_hand"]
+    );
     assert_eq!(client.prompt_text("by_hand", json!(null)).await, "By hand");
     let paged = connect(Own(ServerConfig::default()).with_prompts(defaults::CATALOG)).await;
     assert_eq!(paged.prompt_names().await, ["many", "one", "two"]);
     for (client, name) in [(&client, "hidden"), (&client, "nothing"), (&paged, "nothing")] {
-        assert_eq!(client.messages(name, json!({})).await.unwrap_err().code, ErrorCode::INVALID_PARAMS);
+        let error = client.messages(name, json!({})).await.unwrap_err();
+        assert_eq!((error.code, error.data), (ErrorCode::INVALID_PARAMS, None));
     }
 }
 

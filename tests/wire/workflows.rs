@@ -70,6 +70,7 @@ async fn nothing_is_called_in_a_dry_run_unconfirmed_or_with_a_wrong_input() {
         (json!({ "last_value": 1 }), "`key`"),
         (json!({ "key": "k" }), "`last_value` is missing: A word"),
         (json!({ "key": "k", "last_value": 1, "dry_run": "maybe" }), "`dry_run`"),
+        (json!({ "key": "k", "last_value": 1, "dryRun": true }), "did you mean `dry_run`?"),
     ] {
         let error = client.call("pass_on", arguments).await.unwrap_err();
         assert!(error.code == ErrorCode::INVALID_PARAMS && error.message.contains(cause), "{error}");
@@ -173,4 +174,24 @@ async fn a_workflow_that_lacks_a_tool_is_offered_in_no_form() {
         ];
         assert_eq!(forms, [is_offered; 5]);
     }
+}
+
+#[tokio::test]
+async fn an_ask_is_required_unless_an_argument_can_spare_it_and_keeps_its_values() {
+    let (shop, client) = start().await;
+    let tool = client.tool("asking").await;
+    assert!(tool.description.unwrap().ends_with("It may call `act`, `echo`."));
+    assert_eq!(tool.input_schema["required"], json!(["a_what", "a_pace", "b_value", "c_value"]));
+    assert_eq!(tool.input_schema["properties"]["a_pace"]["enum"], json!(["slow", "fast"]));
+    assert!(
+        client
+            .prompt_text("asking", json!({}))
+            .await
+            .contains(r#""pace": supply this yourself, as one of "slow", "fast": How"#)
+    );
+
+    let sent = |pace| json!({ "a_what": "a", "a_pace": pace, "b_value": 1, "c_value": 2 });
+    assert!(client.call("asking", sent("quick")).await.unwrap_err().message.contains("one of `slow`, `fast`"));
+    client.call("asking", sent("fast")).await.unwrap();
+    assert_eq!(shop.calls(), ["a", "1", "2"]);
 }

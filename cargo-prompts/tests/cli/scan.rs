@@ -72,7 +72,7 @@ const PARAMS: &str = r#"
             #[serde(flatten)] pub more: More,
         }
         #[derive(Deserialize, JsonSchema)]
-        pub struct More { #[serde(default)] pub dry_run: bool }
+        pub struct More { #[serde(default)] pub dry_run: bool, pub page: other::MaybePage }
         #[derive(Deserialize, JsonSchema)]
         #[serde(rename_all = "kebab-case")]
         pub enum Kind { PullRequest, Issue }
@@ -90,7 +90,7 @@ const PARAMS: &str = r#"
 #[test]
 fn parameters_are_read_through_serde() {
     let folder = package(&[("src/main.rs", PARAMS)]);
-    assert_eq!(folder.json(&["show"])["tools"][0]["params"], json!(["pageSize", "q", "type", "dry_run"]));
+    assert_eq!(folder.json(&["show"])["tools"][0]["params"], json!(["pageSize", "q", "type", "dry_run", "page"]));
     for (step, codes) in [
         ("tool: find, with: { pageSize: 1, q: a, type: pull-request }", &[][..]),
         ("tool: find, with: { pageSize: 1 }", &["missing-param"]),
@@ -135,4 +135,27 @@ fn a_saved_list_adds_what_no_scan_can_see() {
 fn source_in_mid_edit_keeps_the_tools_before_the_break() {
     let source = format!("{}mod missing;\nfn broken( {{ \"é", router("first"));
     assert_eq!(package(&[("src/main.rs", &source)]).tool_names(&[]), ["first"]);
+}
+
+#[test]
+fn a_gated_tool_in_prose_is_stale_in_the_builds_that_lack_it() {
+    let source = format!("#[cfg(feature = \"admin\")]\n{}", router("purge"));
+    let yaml = "\
+fragments: { f: Call `purge`. }
+instructions: '{> f} {> f} {#if tool.purge}Call `purge`.{/if} It can purge.'
+tools: { purge: Calls `purge`. }";
+    let folder = package(&[("src/main.rs", &source), ("prompts.yaml", yaml)]);
+    assert_eq!(folder.places(&["check"]), ["stale-tool-name prompts.yaml:1:23"]);
+    assert_eq!(folder.codes(&["check", "-F", "admin"]), NONE);
+}
+
+#[test]
+fn a_list_saved_from_the_server_itself_may_hold_its_workflows() {
+    let yaml = "scan: { tools: tools.json }\nworkflows: { w: { description: d, as: [tool], steps: [{ tool: seen }] } }";
+    for (param, codes) in [("dry_run", &[][..]), ("other", &["name-collision"])] {
+        let list =
+            json!([{ "name": "w", "description": "d", "inputSchema": { "properties": { param: {} } } }]).to_string();
+        let folder = package(&[("prompts.yaml", yaml), ("tools.json", &list), ("src/main.rs", &router("seen"))]);
+        assert_eq!(folder.codes(&["check"]), codes);
+    }
 }

@@ -50,3 +50,9 @@ fn the_plans_headings_are_the_sections_nested_alike() {
     let flat = "<goal>A</goal>\n<section_2_key_inputs>A</section_2_key_inputs>";
     assert_eq!(places(flat), ["broken-rule d:1:1", "missing-section plan.md:5:1", "missing-section plan.md:6:1"]);
 }
+
+#[test]
+fn a_plan_needs_headings_and_a_phrase_may_be_wrapped() {
+    let folder = folder(&[("d", "<goal>Go\n  on.</goal>"), ("plan.md", "1. Goal\n")]);
+    assert_eq!(folder.places(&["validate", "d", "plan.md", "--require", "Go on"]), ["invalid-value plan.md:1:1"]);
+}

@@ -39,11 +39,11 @@ pub fn coerce(argument: &Argument, sent: &Json) -> Option<Option<Constant>> {
         Json::Null => return Some(None),
         Json::String(text) if text.trim().is_empty() && !takes_blank => return Some(None),
         Json::String(text) if is_list && text.trim_start().starts_with('[') => match serde_json::from_str(text) {
-            Ok(Json::Array(items)) => list(&items)?,
+            Ok(Json::Array(items)) => list(&items, text)?,
             _ => argument.parse(text)?,
         },
         Json::String(text) => argument.parse(text)?,
-        Json::Array(items) if is_list => list(items)?,
+        Json::Array(items) if is_list => list(items, "")?,
         Json::Array(_) | Json::Object(_) => return None,
         // JavaScript and Python clients may write a whole number as `5.0`.
         Json::Number(number) if argument.kind == Kind::Integer => {
@@ -54,10 +54,20 @@ pub fn coerce(argument: &Argument, sent: &Json) -> Option<Option<Constant>> {
     Some(Some(value).filter(|value| takes_blank || Value::from(value).unless_blank().is_given()))
 }
 
-fn list(items: &[Json]) -> Option<Constant> {
-    let item = |item: &Json| match item {
-        Json::String(text) => Some(text.clone()),
-        Json::Number(_) | Json::Bool(_) => Some(item.to_string()),
+/// A number keeps the spelling that it has in `source`, if there is one: `1.10` may be a version.
+fn list(items: &[Json], source: &str) -> Option<Constant> {
+    let (mut in_string, mut is_escaped) = (false, false);
+    let mut spellings = source
+        .split(|c| {
+            in_string ^= c == '"' && !is_escaped;
+            is_escaped = c == '\\' && !is_escaped;
+            !in_string && matches!(c, '[' | ',' | ']')
+        })
+        .skip(1);
+    let item = |item: &Json| match (item, spellings.next()) {
+        (Json::String(text), _) => Some(text.clone()),
+        (Json::Number(_), Some(spelling)) => Some(spelling.trim().to_owned()),
+        (Json::Number(_) | Json::Bool(_), _) => Some(item.to_string()),
         _ => None,
     };
     items.iter().map(item).collect::<Option<_>>().map(Constant::List)

@@ -127,7 +127,12 @@ impl Wrapper {
         let Some(template) = self.own_prompt(inner, edition, &request.name, &context).await? else {
             let unknown = unknown_prompt(&request.name);
             let result = inner.prompt(request, context).await;
-            return result.map_err(|error| if error.code == ErrorCode::METHOD_NOT_FOUND { unknown } else { error });
+            // rmcp's own error lists the prompts that there are, and would leave ours out.
+            let is_unknown = |error: &ErrorData| {
+                error.code == ErrorCode::METHOD_NOT_FOUND
+                    || error.data.as_ref().is_some_and(|data| data.get("available_prompts").is_some())
+            };
+            return result.map_err(|error| if is_unknown(&error) { unknown } else { error });
         };
         let follows_tools =
             listing_follows_tools(template) || template.body_texts().into_iter().any(Parts::follows_tools);

@@ -1,6 +1,6 @@
 //! A workflow's entry in `tools/list`.
 
-use prompts_core::model::{Action, Input, JsonType, Kind, Template, Test, Tool, Workflow};
+use prompts_core::model::{Action, Input, JsonType, Kind, Slot, Template, Test, Tool, Workflow};
 use prompts_core::render::{Scene, Value};
 use rmcp::model::{self, JsonObject, ToolAnnotations};
 use serde_json::{Value as Json, json};
@@ -17,13 +17,14 @@ pub fn tool(template: &Template, workflow: &Workflow, scene: &Scene<'_>, revisio
     }
     let mut description =
         template.description.as_ref().map(|text| scene.text(text)).unwrap_or_default().trim_end().to_owned();
-    let mut acts: Vec<_> = tools.iter().map(|tool| format!("call `{}`", tool.name)).collect();
+    let names: Vec<_> = tools.iter().map(|tool| tool.name.as_str()).collect();
+    let mut acts = Vec::from_iter((!names.is_empty()).then(|| format!("call `{}`", names.join("`, `"))));
     acts.extend(
         workflow.leaves().any(|step| matches!(step.action, Action::Read(_))).then(|| "read resources".to_owned()),
     );
     if !acts.is_empty() {
         description += if description.is_empty() { "" } else { "\n\n" };
-        description += &format!("The server runs the steps in one request. It may {}.", acts.join(", "));
+        description += &format!("The server runs the steps in one request. It may {}.", acts.join(" and "));
     }
 
     let mut tool = model::Tool::new(template.name.clone(), description, schema(template, workflow, scene));
@@ -61,7 +62,7 @@ fn schema(template: &Template, workflow: &Workflow, scene: &Scene<'_>) -> JsonOb
     let scene = Scene { arguments: &template.arguments, values: &values, results: Some(&inputs::Unknown), ..*scene };
     for (group, step) in workflow.steps.iter().flat_map(|group| group.leaves().iter().map(move |step| (group, step))) {
         for (_, input) in step.call().into_iter().flat_map(|call| &call.with) {
-            let Input::Ask { key, question, json_type } = input else { continue };
+            let Input::Ask { key, question, json_type, values } = input else { continue };
             let mut property = json!({ "description": scene.text(question) });
             if let Some(json_type) = json_type {
                 property["type"] = json_type.name().into();
@@ -69,8 +70,11 @@ fn schema(template: &Template, workflow: &Workflow, scene: &Scene<'_>) -> JsonOb
             if *json_type == Some(JsonType::Array) {
                 property["items"] = json!({});
             }
+            if !values.is_empty() {
+                property["enum"] = values.clone().into();
+            }
             properties.insert(key.clone(), property);
-            required.extend((group.when == Test::ALWAYS && step.when == Test::ALWAYS).then(|| key.clone()));
+            required.extend((is_needed(&group.when, &scene) && is_needed(&step.when, &scene)).then(|| key.clone()));
         }
     }
     let flag = |description: &str| json!({ "type": "boolean", "description": description });
@@ -83,4 +87,10 @@ fn schema(template: &Template, workflow: &Workflow, scene: &Scene<'_>) -> JsonOb
         .into_iter()
         .map(|(key, value)| (key.to_owned(), value))
         .collect()
+}
+
+/// Whether a step's answers are needed whatever the arguments. They are given before any result is known.
+fn is_needed(when: &Test, scene: &Scene<'_>) -> bool {
+    when.uses_result()
+        || (!when.mentions(&mut |test| matches!(test.slot(), Some(Slot::Argument(_)))) && scene.holds(when))
 }

@@ -29,6 +29,7 @@ pub async fn run(
     context: &Context,
 ) -> Result<CallToolResult, ErrorData> {
     let sent = request.arguments.as_ref();
+    refuse_misspelt_dry_run(template, sent)?;
     let arguments = Arguments::read(template, sent)?;
     let values = arguments.values();
     let sources =
@@ -56,6 +57,21 @@ pub async fn run(
         }
     };
     Ok(report::result(&template.name, ending, &records, Revision::of(context)))
+}
+
+/// Other extra arguments are ignored; to ignore this one would make the calls for real.
+fn refuse_misspelt_dry_run(template: &Template, sent: Option<&JsonObject>) -> Result<(), ErrorData> {
+    let is_misspelt = |key: &&String| {
+        *key != "dry_run"
+            && key.replace(['-', '_', ' '], "").eq_ignore_ascii_case("dryrun")
+            && !template.arguments.iter().any(|argument| argument.name == **key)
+    };
+    match sent.and_then(|sent| sent.keys().find(is_misspelt)) {
+        Some(key) => {
+            Err(ErrorData::invalid_params(format!("there is no argument `{key}`; did you mean `dry_run`?"), None))
+        }
+        None => Ok(()),
+    }
 }
 
 fn flag(sent: Option<&JsonObject>, name: &str) -> Result<bool, ErrorData> {
@@ -87,14 +103,13 @@ fn plan(step: &Step, sources: &Sources<'_>, is_dry: bool) -> Result<Status, Erro
     Ok(match &step.action {
         Action::Call(call) => {
             for (_, input) in call.with.iter().filter(|_| !is_dry) {
-                if let Input::Ask { key, question, .. } = input
-                    && sources.answer(key).is_none()
-                {
-                    return Err(ErrorData::invalid_params(
-                        format!("argument `{key}` is missing: {}", sources.scene().text(question)),
-                        None,
-                    ));
-                }
+                let Input::Ask { key, question, values, .. } = input else { continue };
+                let problem = match sources.answer(key) {
+                    None => format!("is missing: {}", sources.scene().text(question)),
+                    Some(answer) if values.is_empty() || values.iter().any(|value| answer == value) => continue,
+                    Some(_) => format!("has a wrong value: it takes one of `{}`", values.join("`, `")),
+                };
+                return Err(ErrorData::invalid_params(format!("argument `{key}` {problem}"), None));
             }
             Status::Planned(sources.parameters(call).map_err(refused)?.into())
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::view::{Linted, View};
-use super::{lints, untagged};
+use super::{lints, spaced, untagged};
 use crate::diagnostic::{Code, Problem, Report};
 use crate::parse::markdown::{self, Fence};
 use crate::parse::xml;
@@ -23,7 +23,8 @@ pub fn validate(draft: &Arc<Source>, plan: Option<&Arc<Source>>, required: &[&st
     if let Some(plan) = plan {
         hold_to_plan(view.prose(), plan, &mut report);
     }
-    for phrase in required.iter().filter(|phrase| !body.contains(**phrase)) {
+    let text = spaced(&body);
+    for phrase in required.iter().filter(|phrase| !text.contains(&spaced(phrase))) {
         report
             .add(Code::BrokenRule, &body.span, format!("the draft must contain \"{phrase}\""))
             .help("put the phrase in the prompt");
@@ -108,6 +109,11 @@ fn closing_fence(lines: &[Line<'_>]) -> Option<usize> {
 fn hold_to_plan(prose: &str, plan: &Arc<Source>, report: &mut Report) {
     let headings = markdown::headings(&plan.text).map(|(at, level, title)| (at, level, xml::tag_name(title)));
     let headings: Vec<_> = headings.filter(|(.., name)| !name.is_empty()).collect();
+    if headings.is_empty() {
+        report
+            .add(Code::InvalidValue, &Span::new(plan, 0..0), "the plan has no headings, so it names no section")
+            .help("start each part of the plan with a line such as `# Goal`");
+    }
     let planned: HashSet<&str> = headings.iter().map(|(.., name)| name.as_str()).collect();
 
     // Each planned section of the draft, with the planned section that it is in.

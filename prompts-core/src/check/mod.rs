@@ -56,10 +56,15 @@ fn tool_entry(tool: &Tool) -> Entry {
     Entry::Tool(tool.name.as_str().into())
 }
 
+/// Lines are wrapped for the editor's sake, so any white space matches any other.
+fn spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// Text from Rust, which has no tags.
 fn untagged(text: &Text, entry: Option<Entry>) -> Passage<'_> {
     let tokens = vec![Token { kind: TokenKind::Text, text, range: (0, text.len()) }];
-    Passage { entry, text, tokens, takes_arguments: false, infers_arguments: false }
+    Passage { entry, text, tokens, takes_arguments: false, infers_arguments: false, is_data: false }
 }
 
 pub fn check(spec: &Spec, package: &Package, resolved: &Resolved<'_>, report: &mut Report) {
@@ -74,16 +79,19 @@ pub fn check(spec: &Spec, package: &Package, resolved: &Resolved<'_>, report: &m
     from_rust.extend(own_instructions.map(|text| untagged(text, Some(Entry::Instructions))));
 
     let mut names = lints::stale_tool_name::Names::new(&subject);
+    let meanings = lints::suspicious_brace::Meanings::new(&subject);
     for passage in resolved.passages.iter().chain(&from_rust) {
         report.entry.clone_from(&passage.entry);
         for view in View::of(passage) {
             let view = &mut view::Linted { view: &view, levels: &subject.levels, report };
-            names.check(view);
             // An error in a tag has said all there is to say of the braces.
             if !passage.entry.as_ref().is_some_and(|entry| view.report.has_failed(entry)) {
-                lints::suspicious_brace::check(passage, view);
+                lints::suspicious_brace::check(passage, &meanings, view);
             }
-            lints::check_prose(view);
+            if !passage.is_data {
+                names.check(view);
+                lints::check_prose(view);
+            }
         }
     }
     for (spec, template) in spec.templates.iter().zip(&resolved.model.templates) {

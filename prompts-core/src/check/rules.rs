@@ -1,6 +1,6 @@
 //! `rules`: what a text must say, must not say, and which sections it must have.
 
-use super::{Subject, tool_entry};
+use super::{Subject, spaced, tool_entry};
 use crate::diagnostic::{Code, Report};
 use crate::model::{Escape, Part, Parts, Slot, Template, Test};
 use crate::parse::{markdown, xml};
@@ -33,8 +33,6 @@ pub(super) fn check(subject: &Subject<'_>, report: &mut Report) {
 
 fn hold(rule: &Rule, target: &Target, report: &mut Report) {
     let name = &target.name;
-    // Lines are wrapped for the editor's sake, so any white space matches any other.
-    let spaced = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     let (text, whole) = (spaced(&target.text), spaced(&target.whole));
     let sections = if rule.demand == Demand::Sections { section_names(&target.text) } else { Vec::new() };
     for phrase in &rule.phrases {

@@ -90,10 +90,9 @@ impl Linted<'_> {
 
     /// Where `phrases`, given in lower case, stand in the prose as whole words.
     pub fn find_phrases(&self, phrases: &[&str]) -> Vec<Range<usize>> {
-        let prose = self.view.prose().to_ascii_lowercase().replace('\n', " ");
+        let prose = self.view.prose().to_ascii_lowercase();
         let is_inside_word = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
-        let found =
-            phrases.iter().flat_map(|phrase| prose.match_indices(phrase).map(|(at, phrase)| at..at + phrase.len()));
+        let found = phrases.iter().flat_map(|phrase| occurrences(&prose, phrase));
         found
             .filter(|at| !prose[..at.start].ends_with(is_inside_word) && !prose[at.end..].starts_with(is_inside_word))
             .collect()
@@ -101,7 +100,21 @@ impl Linted<'_> {
 
     /// Reports the phrase at `range` as one that `does` something wrong.
     pub fn report_phrase(&mut self, code: Code, range: Range<usize>, does: &str, help: &str) {
-        let phrase = self.view.text[range.clone()].replace('\n', " ");
+        let phrase = super::spaced(&self.view.text[range.clone()]);
         self.report(code, range, &phrase, format!("\"{phrase}\" {does}"), help);
     }
+}
+
+/// Where `phrase` stands in `text`, even if a line is wrapped and indented within it.
+fn occurrences<'t>(text: &'t str, phrase: &'t str) -> impl Iterator<Item = Range<usize>> + 't {
+    const BLANKS: [char; 2] = [' ', '\t'];
+    let mut words = phrase.split(' ');
+    text.match_indices(words.next().unwrap_or_default()).filter_map(move |(at, first)| {
+        let rest = words.clone().try_fold(&text[at + first.len()..], |rest, word| {
+            let next = rest.trim_start_matches(BLANKS);
+            let next = next.strip_prefix('\n').unwrap_or(next).trim_start_matches(BLANKS);
+            next.strip_prefix(word).filter(|_| next.len() < rest.len())
+        })?;
+        Some(at..text.len() - rest.len())
+    })
 }

@@ -160,6 +160,9 @@ impl Report {
                 || seen.insert((problem.code, problem.span.order(), problem.message.clone()))
         });
         problems.sort_by_key(|problem| problem.span.order());
+        problems.dedup_by(|a, b| {
+            a.span.file.is_some() && a.span.order() == b.span.order() && (&a.message, &a.when) == (&b.message, &b.when)
+        });
         problems
     }
 }

@@ -87,6 +87,8 @@ pub enum Input {
         key: String,
         question: Parts,
         json_type: Option<JsonType>,
+        /// The strings that it can be, if they are few.
+        values: Vec<String>,
     },
 }
-pack!(enum Input { Json(json), Text(text), List(items), Ask { key, question, json_type } });
+pack!(enum Input { Json(json), Text(text), List(items), Ask { key, question, json_type, values } });

@@ -76,8 +76,13 @@ impl<'a> Trial<'a> {
                 return Some((self.changes, Some(model)));
             }
             let blamed = self.blame(errors);
-            let is_news =
-                |(entry, error): &&(Entry, Problem)| !self.restored.contains(entry) && !self.follows_refusal(error);
+            // As in the build, later breaches of a limit follow from the first.
+            let is_too_large = reported.iter().any(|problem| problem.code == Code::TooLarge);
+            let is_news = |(entry, error): &&(Entry, Problem)| {
+                !(self.restored.contains(entry)
+                    || self.follows_refusal(error)
+                    || (is_too_large && error.code == Code::TooLarge))
+            };
             reported.extend(blamed.iter().filter(is_news).map(|(_, error)| error.clone()));
             self.refuse(blamed.into_iter().map(|(entry, _)| entry).collect());
         }

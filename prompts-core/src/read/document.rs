@@ -44,7 +44,13 @@ impl Reader<'_> {
         if let [(key, inner)] = pairs[..]
             && key_of(key) == "prompts"
         {
-            pairs = self.pairs(inner, &entry_of);
+            // With no key like ours in it, it is no wrapper but a slip for `templates`.
+            let is_ours =
+                |name: &str| name.starts_with("x-") || KEYS.iter().any(|known| strsim::osa_distance(name, known) <= 2);
+            let wrapped = self.pairs(inner, &entry_of);
+            if wrapped.is_empty() || wrapped.iter().any(|(key, _)| is_ours(key_of(key))) {
+                pairs = wrapped;
+            }
         }
         let top = self.sort_fields(pairs, "the file", KEYS, Strangers::Refuse);
 

@@ -45,6 +45,17 @@ pub enum Strangers {
     IgnoreUnlessNear,
 }
 
+/// What other formats call a key, and what this one does.
+const SYNONYMS: &[(&[&str], &str)] = &[
+    (&["args", "arguments", "params", "parameters", "input"], "with"),
+    (&["args", "params", "parameters"], "arguments"),
+    (&["args", "arguments", "parameters"], "params"),
+    (&["enum", "choices", "options"], "values"),
+    (&["text", "prompt", "content", "body"], "template"),
+    (&["prompts"], "templates"),
+    (&["if"], "when"),
+];
+
 pub fn key_of(node: &Node) -> &str {
     node.scalar().map_or("", |scalar| &scalar.text)
 }
@@ -183,6 +194,8 @@ impl<'a> Reader<'a> {
                 continue;
             }
             let (span, message) = (self.span(key), format!("unknown key `{name}` in {what}"));
+            let synonym = SYNONYMS.iter().find(|(others, own)| others.contains(&name) && known.contains(own));
+            let name = synonym.map_or(name, |(_, own)| own);
             let meant = self.report.unknown(Code::UnknownKey, &span, message, (name, &mut known.iter().copied()), "");
             // The build reads on as if it were spelt right, so that nothing else is missed or misreported.
             let is_close = |meant: &&str| strsim::osa_distance(&name.to_lowercase(), meant) <= 2;
@@ -202,9 +215,9 @@ impl<'a> Reader<'a> {
             Some(_) => self.expected(
                 node,
                 "text",
-                "write the text here, in quotes if it is `null`, `~`, empty or starts with `#`",
+                "write the text here or indented below, in quotes if it is `null`, `~`, empty or starts with `#`",
             ),
-            None => self.expected(node, "text", "put text that holds `: ` in quotes, or start it with `|`"),
+            None => self.expected(node, "text", "put text that holds `: ` in quotes, or start it with `|`; the only map that is text is `{ file: path }`"),
         }
     }
 

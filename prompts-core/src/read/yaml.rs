@@ -238,6 +238,9 @@ impl Builder<'_> {
         let help = match info {
             _ if info.contains("tab") || line.starts_with('\t') => "indent with spaces, not tabs",
             _ if info.contains("escape") => "write `\\\\` for a backslash, or use single quotes",
+            _ if info.contains("simple key") => {
+                "end a key with `:`, and indent each line of a text further than its key"
+            }
             _ if info.contains("indent") => "indent the lines of a value further than its key",
             _ if info.contains("quoted scalar") => "close the quote, and escape the quotes within the text",
             _ => {

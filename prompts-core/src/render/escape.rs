@@ -42,17 +42,29 @@ fn json_string(text: &str, out: &mut dyn Write) -> fmt::Result {
 }
 
 fn xml(text: &str, sections: &str, out: &mut dyn Write) -> fmt::Result {
-    let mut pieces = text.split("</");
+    let mut pieces = text.split('<').peekable();
     out.write_str(pieces.next().unwrap_or_default())?;
-    for piece in pieces {
-        let name = piece.split_once('>').map(|(name, _)| name.trim());
-        let closes = name.is_some_and(|name| {
-            sections.split(' ').any(|section| name.chars().flat_map(char::to_lowercase).eq(section.chars()))
-        });
-        out.write_str(if closes { "&lt;/" } else { "</" })?;
+    while let Some(piece) = pieces.next() {
+        let is_last = pieces.peek().is_none();
+        let closes = sections.split(' ').any(|section| may_close(piece, section, is_last));
+        out.write_str(if closes { "&lt;" } else { "<" })?;
         out.write_str(piece)?;
     }
     Ok(())
+}
+
+/// Whether `<` and `piece` close `section`. At the end of a value, the next one could finish the tag.
+fn may_close(piece: &str, section: &str, is_last: bool) -> bool {
+    let Some(rest) = piece.strip_prefix('/') else { return is_last && piece.is_empty() };
+    let mut name = section.chars();
+    for c in rest.trim_start().chars().flat_map(char::to_lowercase) {
+        match name.next() {
+            Some(wanted) if wanted == c => {}
+            None if c.is_whitespace() => {}
+            wanted => return wanted.is_none() && c == '>',
+        }
+    }
+    is_last
 }
 
 /// Whether a path segment of `uri` is `.` or `..`.

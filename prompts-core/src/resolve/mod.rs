@@ -17,7 +17,7 @@ use std::collections::{HashMap, HashSet};
 pub use package::{FoundTool, GAP, Package};
 
 use crate::diagnostic::Report;
-use crate::model::{Model, Server, Template};
+use crate::model::{Model, Server, Template, Test};
 use crate::parse::Token;
 use crate::read::{Entry, Levels, Span, Spec, Text};
 use fragments::Library;
@@ -38,6 +38,8 @@ pub struct Passage<'a> {
     pub tokens: Vec<Token<'a>>,
     pub takes_arguments: bool,
     pub infers_arguments: bool,
+    /// A parameter of a call, which is no prose.
+    pub is_data: bool,
 }
 
 struct Resolver<'a, 'r> {
@@ -49,6 +51,7 @@ struct Resolver<'a, 'r> {
     tool_spans: Vec<Span>,
     /// The places in `server.tools` of each name; several when `cfg` keeps them apart.
     tool_places: HashMap<String, Vec<usize>>,
+    has_gated_tools: bool,
     prompts: HashSet<&'a str>,
     wording: Library<'a>,
     /// The build's own fragments and vars, when `wording` holds an override's.
@@ -71,6 +74,7 @@ pub fn resolve<'a>(spec: &'a Spec, compiled: &'a Spec, package: &'a Package, rep
         server: Server::default(),
         tool_spans: Vec::new(),
         tool_places: HashMap::new(),
+        has_gated_tools: package.tools.iter().any(|found| found.tool.cfg != Test::ALWAYS),
         prompts: offered.chain(&package.prompts).map(|name| name.value.as_str()).collect(),
         wording: Library::new(spec, report),
         compiled: is_override.then(|| Library::new(compiled, report)),

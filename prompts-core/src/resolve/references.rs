@@ -2,6 +2,7 @@
 
 use super::Resolver;
 use super::text::Place;
+use crate::check::lints::stale_tool_name;
 use crate::diagnostic::Code;
 use crate::model::{Escape, Part, Section, Slot, Test, Tool};
 use crate::parse::{Operand, Space, Tag, Token, TokenKind};
@@ -148,16 +149,34 @@ impl<'a> Resolver<'a, '_> {
         }
     }
 
-    fn check_gate(&mut self, name: &str, span: &dyn Fn() -> Span, guard: &Test) {
+    /// The builds that have a text under `guard` but lack the tool, if there can be any.
+    fn builds_lacking(&self, name: &str, guard: &Test) -> Option<Test> {
         let exists = self.builds_with(name);
-        if guard.clone().and(exists.clone()) != *guard {
+        (guard.clone().and(exists.clone()) != *guard).then(|| guard.clone().and(!exists))
+    }
+
+    pub(super) fn check_gates_in_prose(&mut self, token: &Token<'_>, place: &Place<'_>) {
+        if !self.has_gated_tools || place.is_fixed {
+            return;
+        }
+        for (at, name) in stale_tool_name::names_in(token.source()) {
+            let is_allowed = || self.levels.allows(Code::StaleToolName, self.report.entry.as_ref(), name);
+            if let Some(when) = self.builds_lacking(name, &place.guard).filter(|_| !is_allowed()) {
+                let start = token.range.0 + at;
+                stale_tool_name::report_gated(name, &token.text.locate(start..start + name.len()), when, self.report);
+            }
+        }
+    }
+
+    fn check_gate(&mut self, name: &str, span: &dyn Fn() -> Span, guard: &Test) {
+        if let Some(when) = self.builds_lacking(name, guard) {
             let help = format!("put this text in `{{#if tool.{name}}}…{{/if}}`");
             let problem = self.report.add(
                 Code::GatedTool,
                 &span(),
                 format!("tool `{name}` is not in this build: its `cfg` is off"),
             );
-            problem.help(help).when = guard.clone().and(!exists);
+            problem.help(help).when = when;
         }
     }
 

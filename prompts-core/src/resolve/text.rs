@@ -43,17 +43,14 @@ impl<'a> Resolver<'a, '_> {
     pub(super) fn text(&mut self, text: &'a Text, place: &mut Place<'_>) -> Parts {
         let mut tokens = self.expand(text, place.is_fixed);
         let parts = self.lower(&mut tokens, place);
-        if !place.is_fixed {
-            let takes_arguments = place.signature.is_some();
-            let infers_arguments = place.signature.as_ref().is_some_and(|signature| !signature.is_closed);
-            self.passages.push(Passage {
-                entry: self.report.entry.clone(),
-                text,
-                tokens,
-                takes_arguments,
-                infers_arguments,
-            });
-        }
+        self.passages.push(Passage {
+            entry: self.report.entry.clone(),
+            text,
+            tokens,
+            takes_arguments: place.signature.is_some(),
+            infers_arguments: place.signature.as_ref().is_some_and(|signature| !signature.is_closed),
+            is_data: place.is_fixed,
+        });
         parts
     }
 
@@ -67,6 +64,7 @@ impl<'a> Resolver<'a, '_> {
                     continue;
                 }
                 _ => {
+                    self.check_gates_in_prose(token, place);
                     out.text(token.source());
                     continue;
                 }

@@ -5,7 +5,8 @@ use crate::read::{BodySpec, TemplateSpec};
 
 pub const PAGE: &str = r#"A tool, a workflow, or a prompt of more than one line has no description.
 
-A model chooses tools by their descriptions, and a user chooses prompts by theirs.
+A model chooses tools by their descriptions, and a user chooses prompts by theirs. The lint also reports
+an argument written `count: integer`, which is a string with the description "integer".
 
 ```yaml
 templates:
@@ -26,7 +27,32 @@ templates:
 ```
 "#;
 
+/// The name of the type that `word` stands for.
+fn type_named(word: &str) -> Option<&str> {
+    match word {
+        "string" | "integer" | "number" | "boolean" | "list" => Some(word),
+        "int" => Some("integer"),
+        "float" => Some("number"),
+        "bool" => Some("boolean"),
+        "array" => Some("list"),
+        _ => None,
+    }
+}
+
 pub fn check_template(spec: &TemplateSpec, template: &Template, report: &mut Report) {
+    for argument in spec.arguments.iter().flatten().filter(|argument| argument.kind.is_none()) {
+        if let Some(text) = &argument.description
+            && let Some(kind) = type_named(text)
+        {
+            report
+                .add(
+                    Code::MissingDescription,
+                    &text.span,
+                    format!("`{text}` is the description of `{}`, not its type", argument.name),
+                )
+                .help(format!("write `{{ type: {kind}, description: … }}`"));
+        }
+    }
     let is_one_line =
         spec.workflow.is_none() && matches!(&spec.body, Some(BodySpec::Text(text)) if !text.trim().contains('\n'));
     let is_listed = template.is_prompt || template.workflow.is_some();

@@ -2,14 +2,16 @@ use std::collections::{HashMap, HashSet};
 
 use crate::check::Subject;
 use crate::check::view::{Linted, VALUE};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Report};
+use crate::model::Test;
 use crate::parse::markdown::CODE;
-use crate::read::Entry;
+use crate::read::{Entry, Span};
 use crate::resolve::names::words;
 
 pub const PAGE: &str = r#"A name in prose nearly is, or is shaped like, the name of a tool, but no tool has it.
 
 After a rename, the old name lives on in text, and the model is told to call a tool that is not there.
+So it is when the YAML names a tool that only some builds have.
 The lint knows the names of parameters, fields, prompts and vars. It reads a name with dashes only in
 backticks, and in a code fence it reports only a near miss. To let a word pass, write
 `lints: { stale-tool-name: { allow: [word] } }`.
@@ -32,12 +34,18 @@ tools:
 /// Comparing each word with each tool is quadratic; past this many, only shapes are checked.
 const COMPARISONS: usize = 500_000;
 
+/// With one of these before the noun of several tools, a word reads as one more of them.
+const VERBS: &[&str] =
+    &["add", "create", "delete", "edit", "fetch", "find", "get", "list", "read", "remove", "search", "update", "write"];
+
 pub struct Names<'a> {
     /// Each tool with its words.
     tools: Vec<(&'a str, Vec<String>)>,
     known: HashSet<&'a str>,
     /// The tools that start with a word.
     families: HashMap<String, Vec<&'a str>>,
+    /// The tools that end with a noun.
+    nouns: HashMap<String, Vec<&'a str>>,
     prefix: String,
     verdicts: HashMap<String, Option<Likeness<'a>>>,
     comparisons_left: usize,
@@ -48,7 +56,7 @@ enum Likeness<'a> {
     Near(&'a str),
     /// Has the same words in another order.
     Reordered(&'a str),
-    /// Starts with the same word as several tools.
+    /// Starts or ends with the same word as several tools.
     Shaped(&'a str),
 }
 
@@ -71,12 +79,13 @@ impl<'a> Names<'a> {
         known.extend(package.prompts.iter().map(|name| &**name));
 
         let tools: Vec<_> = subject.tools.iter().map(|tool| (tool.name.as_str(), words(&tool.name))).collect();
-        let mut families = HashMap::<_, Vec<_>>::new();
+        let (mut families, mut nouns) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
         for (name, words) in tools.iter().filter(|(_, words)| words.len() > 1) {
             families.entry(words[0].clone()).or_default().push(*name);
+            nouns.entry(singular(&words[words.len() - 1]).to_owned()).or_default().push(*name);
         }
         let (prefix, verdicts) = (model.server.prefixed(""), HashMap::new());
-        Self { tools, known, families, prefix, verdicts, comparisons_left: COMPARISONS }
+        Self { tools, known, families, nouns, prefix, verdicts, comparisons_left: COMPARISONS }
     }
 
     pub fn check(&mut self, text: &mut Linted<'_>) {
@@ -135,8 +144,13 @@ impl<'a> Names<'a> {
         self.comparisons_left = self.comparisons_left.saturating_sub(self.tools.len());
         let near = self.tools.iter().take_while(|_| has_fuel).find(|(name, words)| is_near(word, &own, name, words));
         let separator = |name: &str| name.chars().find(|c| "_-".contains(*c));
-        let family = own.first().and_then(|first| self.families.get(first)).filter(|family| family.len() > 1);
-        let shaped = family.and_then(|family| family.iter().find(|tool| separator(tool) == separator(word)));
+        let by_noun = match &own[..] {
+            [verb, noun] if VERBS.contains(&verb.as_str()) => self.nouns.get(singular(noun)),
+            _ => None,
+        };
+        let families = own.first().and_then(|first| self.families.get(first)).into_iter().chain(by_noun);
+        let shaped =
+            families.filter(|family| family.len() > 1).flatten().find(|tool| separator(tool) == separator(word));
         let verdict = near
             .map(
                 |(name, words)| {
@@ -150,6 +164,22 @@ impl<'a> Names<'a> {
     }
 }
 
+/// The words of `text` that cannot be taken for English, each with its offset.
+pub fn names_in(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-');
+    words.map(move |word| (word.as_ptr().addr() - text.as_ptr().addr(), word)).filter(|(at, word)| {
+        let (before, after) = (&text[..*at], &text[at + word.len()..]);
+        (word.contains('_') || before.ends_with('`')) && is_a_name(word, before, after)
+    })
+}
+
+/// Reports a tool that the builds `when` name but lack.
+pub fn report_gated(name: &str, span: &Span, when: Test, report: &mut Report) {
+    let message = format!("tool `{name}` is under a `cfg`, and is not in every build that has this text");
+    let help = format!("put this text in `{{#if tool.{name}}}…{{/if}}`");
+    report.add(Code::StaleToolName, span, message).help(help).when = when;
+}
+
 /// Whether the word stands alone: it is no pattern, path, key, variable or part of a value.
 fn is_a_name(word: &str, before: &str, after: &str) -> bool {
     let has_extension = after.starts_with('.') && after[1..].starts_with(char::is_alphanumeric);
@@ -161,6 +191,10 @@ fn is_a_name(word: &str, before: &str, after: &str) -> bool {
         && !after.starts_with("::")
         && !after.starts_with(":/")
         && !has_extension
+}
+
+fn singular(noun: &str) -> &str {
+    noun.strip_suffix('s').unwrap_or(noun)
 }
 
 fn is_reordered(own: &[String], words: &[String]) -> bool {

@@ -1,18 +1,19 @@
 use std::collections::HashSet;
 
+use crate::check::Subject;
 use crate::check::view::{Linted, VALUE};
 use crate::diagnostic::Code;
 use crate::parse::markdown::CODE;
-use crate::parse::{Space, Tag, is_name};
-use crate::read::Braces;
+use crate::parse::{Space, Tag, TokenKind, is_name};
+use crate::read::{Braces, Entry};
 use crate::resolve::Passage;
 
 pub const PAGE: &str = r#"Braces look like a slip from another template syntax.
 
-The lint reports `{{"a": 1}}` as Python's `format` needs it, `{tools.x}` for `{tool.x}`, `{% if %}` and
-other foreign blocks, `{{ name }}` under single braces, an undeclared `${amount}` in prose, and an
-argument that is inferred only from code such as `\p{L}`. Each of these would be served as something
-that the author did not mean.
+The lint reports `{{"a": 1}}` as Python's `format` needs it, `{tools.x}` for `{tool.x}`, `{root}` for
+`{var.root}`, `{% if %}` and other foreign blocks, `{{ name }}` under single braces, an undeclared
+`${amount}` in prose, and an argument that is inferred only from code such as `\p{L}`. Each of these
+would be served, or passed to a tool, as something that the author did not mean.
 
 ```yaml
 templates:
@@ -30,9 +31,51 @@ templates:
 const FOREIGN_BLOCKS: &[&str] =
     &["%", "#for ", "#with ", "#else", "#elif ", "#end", ":else", "else if ", "elif ", "/for}", "# if "];
 
-pub fn check(passage: &Passage<'_>, text: &mut Linted<'_>) {
+/// The names that a tag may have been meant for.
+pub struct Meanings<'a> {
+    vars: HashSet<&'a str>,
+    fragments: HashSet<&'a str>,
+    tools: HashSet<&'a str>,
+    steps: HashSet<(Entry, &'a str)>,
+}
+
+impl<'a> Meanings<'a> {
+    pub fn new(subject: &'a Subject<'a>) -> Self {
+        let (spec, mut steps) = (subject.spec, HashSet::new());
+        for template in &spec.templates {
+            let groups = template.workflow.iter().flat_map(|workflow| &workflow.steps);
+            let ids =
+                groups.flat_map(|group| group.parallel.iter().chain([group])).filter_map(|step| step.id.as_deref());
+            steps.extend(ids.map(|id| (template.entry(), id)));
+        }
+        Self {
+            vars: spec.vars.iter().map(|(name, _)| &**name).collect(),
+            fragments: spec.fragments.iter().map(|(name, _)| &**name).collect(),
+            // A tool called `query` is no sign that `{query}` means it.
+            tools: subject.tools.iter().map(|tool| &*tool.name).filter(|name| name.contains(['_', '-'])).collect(),
+            steps,
+        }
+    }
+
+    /// The tag that `body` would be with its first word.
+    fn complete(&self, body: &str, passage: &Passage<'_>, in_code: bool) -> Option<String> {
+        let start = match body.split_once('.') {
+            Some((id, _)) if self.steps.contains(&(passage.entry.clone()?, id)) => "step.",
+            _ if passage.takes_arguments => return None,
+            _ if self.tools.contains(body) => "tool.",
+            _ if self.vars.contains(body) && !in_code => "var.",
+            _ if self.fragments.contains(body) && !in_code => "> ",
+            _ => return None,
+        };
+        Some(format!("{start}{body}"))
+    }
+}
+
+pub fn check(passage: &Passage<'_>, meanings: &Meanings<'_>, text: &mut Linted<'_>) {
     let view = text.view;
-    if passage.infers_arguments {
+    if passage.is_data {
+        doubled_results(text);
+    } else if passage.infers_arguments {
         inferred_from_code(text);
     }
     for (at, _) in view.text.match_indices('{') {
@@ -48,11 +91,18 @@ pub fn check(passage: &Passage<'_>, text: &mut Linted<'_>) {
         let after_dollar = before.ends_with('$');
         let doubled = rest.strip_prefix('{');
 
+        let meant = || {
+            let bare = if in_code { body } else { body.trim_start_matches('{').trim() };
+            // In a path or after `=`, a placeholder is the reader's to fill.
+            let is_pattern = before.ends_with(['/', '=']) && !passage.is_data;
+            near_reference(bare).or_else(|| meanings.complete(body, passage, in_code).filter(|_| !is_pattern))
+        };
+
         let help = if doubled.is_some_and(|inner| inner.trim_start().starts_with('"')) && !after_dollar {
             "write single braces: JSON needs no escaping here".to_owned()
-        } else if let Some(meant) = near_reference(body).filter(|_| is_closed && !in_fence && !after_dollar) {
+        } else if let Some(meant) = (is_closed && !in_fence && !after_dollar).then(meant).flatten() {
             format!("did you mean `{{{meant}}}`?")
-        } else if in_code {
+        } else if in_code || passage.is_data {
             continue;
         } else if FOREIGN_BLOCKS.iter().any(|block| rest.starts_with(block)) && !after_dollar {
             "blocks are `{#if c}…{else}…{/if}`, `{#unless c}` and `{#each list}`".to_owned()
@@ -74,6 +124,15 @@ pub fn check(passage: &Passage<'_>, text: &mut Linted<'_>) {
             format!("`{shown}` is no tag, and is served as it stands"),
             help,
         );
+    }
+}
+
+fn doubled_results(text: &mut Linted<'_>) {
+    for (at, token) in text.view.tokens.iter().filter(|(_, token)| token.text.braces == Braces::Single) {
+        if let TokenKind::Quoted { tag: Tag::Reference(Space::Step, name), literal } = token.kind {
+            let message = format!("`{}` is passed as the text `{literal}`, not as the result", token.source());
+            text.report(Code::SuspiciousBrace, *at..at + 1, name, message, format!("write `{literal}`"));
+        }
     }
 }
 

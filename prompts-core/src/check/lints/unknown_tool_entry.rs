@@ -22,6 +22,12 @@ tools:
 pub fn report(name: &Text, tools: &[Tool], report: &mut Report) {
     let (message, mut known) =
         (format!("there is no tool `{name}`, so this entry is ignored"), tools.iter().map(|tool| tool.name.as_str()));
+    if ["title", "description", "examples", "params"].contains(&&**name) {
+        report
+            .add(Code::UnknownToolEntry, &name.span, message)
+            .help("indent it further, below the tool that it is for");
+        return;
+    }
     let otherwise = "remove the entry; in the build's file, `declared: true` adds a tool that the scan cannot see";
     report.unknown(Code::UnknownToolEntry, &name.span, message, (name, &mut known), otherwise);
 }

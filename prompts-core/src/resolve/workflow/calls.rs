@@ -33,6 +33,12 @@ impl<'a> Resolver<'a, '_> {
         for name in &spec.tools {
             let is_own = self.tool_places.contains_key(&name.value);
             call.tools.push((Self::tool_test(name, is_own), name.value.clone()));
+            if let Some(bare) = name.strip_prefix("{tool.").and_then(|rest| rest.strip_suffix('}')) {
+                self.report
+                    .add(Code::InvalidStep, &name.span, "`tool` takes a name, not a tag")
+                    .help(format!("write `{bare}`"));
+                continue;
+            }
             let Some(tool) = self.tool(name, &|| name.span.clone()) else { continue };
             if progress.is_tool && !is_own {
                 let help = "a server runs only its own tools; remove `tool` from `as`, and the model makes the calls";
@@ -50,10 +56,13 @@ impl<'a> Resolver<'a, '_> {
                 all_are_known &= self.check_param(tool, name, &|| name.span.clone());
                 self.check_fit(tool, name, value, &known, when, progress);
             }
-            if let Input::Ask { key, json_type, .. } = &mut input {
+            if let Input::Ask { key, json_type, values, .. } = &mut input {
                 let owner = step.id.as_ref().or(spec.tools.first()).map_or("", |owner| owner);
                 *key = format!("{owner}_{name}");
                 *json_type = tools.first().and_then(|(_, tool)| tool.param(name)?.json_type);
+                if let [(_, tool)] = &tools[..] {
+                    *values = tool.param(name).map(|param| param.values.clone()).unwrap_or_default();
+                }
                 if is_undo {
                     let help = "use a literal, an argument or the step's result";
                     self.report
@@ -88,7 +97,7 @@ impl<'a> Resolver<'a, '_> {
             ),
             InputSpec::Ask(question) => {
                 let question = self.text(question, &mut progress.place());
-                (Input::Ask { key: String::new(), question, json_type: None }, Known::default())
+                (Input::Ask { key: String::new(), question, json_type: None, values: Vec::new() }, Known::default())
             }
             InputSpec::List(_, items) => {
                 let items = items.iter().map(|item| match item {

@@ -69,7 +69,10 @@ impl Writer<'_> {
 
     /// What is known now goes into one JSON object, and what is not into a list below it.
     fn call(&self, call: &Call, verb: &str, new_line: &str, out: &mut Parts) {
-        out.text(verb).text(" ").append(tool_name(&call.tools)).text(" with {");
+        let is_all_deferred = !call.with.is_empty() && call.with.iter().all(|(_, input)| is_deferred(input));
+        let (opening, closing, more) =
+            if is_all_deferred { ("", "", "these parameters:") } else { ("{", "}", " and these as well:") };
+        out.text(verb).text(" ").append(tool_name(&call.tools)).text(" with ").text(opening);
         let mut any_before = Test::NEVER;
         for (name, input) in call.with.iter().filter(|(_, input)| !is_deferred(input)) {
             let given = match input {
@@ -89,9 +92,9 @@ impl Writer<'_> {
             out.when(given.clone(), member);
             any_before = any_before.or(given);
         }
-        out.text("}");
+        out.text(closing);
         for (index, (name, input)) in call.with.iter().filter(|(_, input)| is_deferred(input)).enumerate() {
-            out.text(if index == 0 { " and these as well:" } else { "" });
+            out.text(if index == 0 { more } else { "" });
             out.text(new_line).text("- ").text(&json(name)).text(": ").append(self.value(input, new_line));
         }
     }
@@ -100,7 +103,14 @@ impl Writer<'_> {
         let mut out = Parts::default();
         match input {
             Input::Json(json) => out.text(json),
-            Input::Ask { question, .. } => out.text("supply this yourself: ").append(self.prose(question, new_line)),
+            Input::Ask { question, values, .. } => {
+                out.text("supply this yourself");
+                if !values.is_empty() {
+                    out.text(", as one of ")
+                        .text(&values.iter().map(|value| json(value)).collect::<Vec<_>>().join(", "));
+                }
+                out.text(": ").append(self.prose(question, new_line))
+            }
             Input::Text(text) => match &text.0[..] {
                 [Part::Value(slot @ Slot::Step { .. }, _)] => out.text(&self.result(slot)).text(", unchanged"),
                 [Part::Value(slot, _)] => out.push(Part::Value(slot.clone(), Escape::Json)),
