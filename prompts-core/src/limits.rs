@@ -18,6 +18,12 @@ pub const MISTAKES: usize = 50_000;
 /// Runs of the stages for one override, so that no file can keep a server from starting.
 pub const ROUNDS: usize = 128;
 
+/// A run counts as one more round for each of these bytes that it works through.
+pub const ROUND: usize = 1 << 20;
+
+/// What a mistake counts towards [`ROUND`].
+pub const MISTAKE: usize = 2 << 10;
+
 /// Levels of YAML collections, of blocks, and of fragments within fragments.
 pub const NESTING: usize = 64;
 

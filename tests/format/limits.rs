@@ -33,7 +33,7 @@ fn a_list_that_the_parser_would_hold_whole() {
 
 #[test]
 fn more_mistakes_than_anyone_would_read() {
-    let yaml = format!("x-a: &a '{}'\ntemplates:\n{}", "{/if}".repeat(1000), levels(1000, |n| format!("  t{n}: *a\n")));
+    let yaml = format!("x-a: &a '{}'\ntemplates:\n{}", "{/if}".repeat(1000), levels(500, |n| format!("  t{n}: *a\n")));
     refuses(&yaml, "limit of 50000; the first: `{/if}` closes no block");
 }
 
@@ -52,6 +52,15 @@ fn an_alias_bomb() {
 #[test]
 fn one_large_scalar_aliased_often() {
     refuses(&format!("x-a: &a {}\nx-b: [{}]", "x".repeat(1 << 18), "*a, ".repeat(5000)), "64 MiB");
+}
+
+#[test]
+fn many_tags_repeated_in_fragments_that_nothing_uses() {
+    let tags = "{a}".repeat(50_000);
+    refuses(&format!("x-a: &a '{tags}'\nfragments:\n{}", levels(200, |n| format!("  f{n}: *a\n"))), "its aliases");
+    let yaml = format!("fragments:\n{}", levels(200, |n| format!("  f{n}: {{ file: a.md }}\n")));
+    let found = diagnostics(&compile_files(&[("prompts.yaml", yaml.as_bytes()), ("a.md", tags.as_bytes())]));
+    assert!(matches!(&found[..], [only] if only.message.contains("its tags pass the limit of 64 MiB")), "{found:?}");
 }
 
 #[test]

@@ -32,6 +32,20 @@ fn what_is_no_yaml_file_gives_one_warning() {
     assert_refused(&loaded, "too-large", "64 MiB");
 }
 
+#[test]
+fn runs_that_are_long_use_up_the_rounds_sooner() {
+    let mistakes = format!("x-a: &a '{}'\ntemplates: {{ a: *a, b: *a, c: *a, d: *a }}", "{/if}".repeat(51_000));
+    let uses: String = (0..8).map(|n| format!("  t{n}: {{ description: d, template: '{{> large}}' }}\n")).collect();
+    let (part, parts) = ("x".repeat(1 << 16), "{> part}".repeat(600));
+    let large = format!("fragments: {{ part: {part}, large: '{parts}' }}\ntemplates:\n{uses}");
+    for yaml in [mistakes, large] {
+        let loaded = Overridden::new(yaml);
+        let warnings = loaded.warnings();
+        assert!(warnings.iter().any(|warning| warning.message.contains("128 rounds")), "{warnings:?}");
+        assert_eq!(loaded.greeting(), GREETING);
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_fifo_is_not_waited_for() {

@@ -130,6 +130,10 @@ impl Report {
         self.problems.len() > limits::MISTAKES
     }
 
+    pub fn count(&self) -> usize {
+        self.problems.len()
+    }
+
     pub fn has(&self, code: Code) -> bool {
         self.problems.iter().any(|problem| problem.code == code)
     }

@@ -22,7 +22,7 @@ pub struct Trial<'a> {
     restored: HashSet<Entry>,
     /// The problems that come with each number of the changes, as far as they were tried.
     probes: HashMap<usize, HashSet<Identity>>,
-    runs: usize,
+    rounds: usize,
 }
 
 impl<'a> Trial<'a> {
@@ -34,7 +34,7 @@ impl<'a> Trial<'a> {
     ) -> Self {
         let previous = previous.iter().map(|change| (change.entry.clone(), change)).collect();
         let (refused, restored, probes) = Default::default();
-        Self { compiled, flags, changes, previous, refused, restored, probes, runs: 0 }
+        Self { compiled, flags, changes, previous, refused, restored, probes, rounds: 0 }
     }
 
     pub fn refuse(&mut self, entries: HashSet<Entry>) {
@@ -113,14 +113,14 @@ impl<'a> Trial<'a> {
 
     /// Runs the stages with the first `count` changes.
     fn run(&mut self, count: usize) -> Option<(Model, Vec<Problem>)> {
-        self.runs += 1;
-        if self.runs > limits::ROUNDS {
+        if self.rounds >= limits::ROUNDS {
             return None;
         }
         let Compiled { spec: compiled, package, known } = self.compiled;
         let (spec, mut report) = (merge::apply(compiled, &self.changes[..count]), Report::default());
         let resolved = resolve::resolve(&spec, compiled, package, &mut report);
         crate::check::check(&spec, package, &resolved, &mut report);
+        self.rounds += 1 + (resolved.weight + report.count() * limits::MISTAKE) / limits::ROUND;
         let scene = Scene { flags: Some(self.flags), ..Scene::new(&resolved.model.server, &[]) };
         let mut problems = report.finish(&spec);
         problems.retain(|problem| {

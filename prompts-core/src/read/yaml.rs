@@ -97,9 +97,9 @@ struct Builder<'a> {
 /// Parses `range` of `source`. An empty document is null.
 pub fn parse(source: &Arc<Source>, range: Range<usize>, report: &mut Report) -> Option<Rc<Node>> {
     let text = &source.text[range.clone()];
-    // What comes before the cut is still read, since it may pass a limit that says more.
+    // The start of such a text is still read, since it may pass a limit that says more.
     let cut = mark_past_the_limit(text);
-    let text = &text[..cut.unwrap_or(text.len())];
+    let text = &text[..cut.map_or(text.len(), |_| text.floor_char_boundary(32 << 10))];
     let mut offsets = Offsets { text, is_ascii: text.is_ascii(), chars: 0, bytes: 0 };
     let mut span = |start: usize, end: usize| {
         let start = offsets.byte(start);
@@ -276,7 +276,8 @@ fn scalar(text: String, style: ScalarStyle, is_string: bool, mut span: Span) -> 
         }
     };
     (span.start, span.end) = (start, end);
-    let weight = limits::NODE + text.len();
+    // Each brace may open a tag, and counting here refuses aliased ones before any is parsed.
+    let weight = limits::NODE * (1 + text.matches('{').count()) + text.len();
     let is_plain = style == ScalarStyle::Plain && !is_string;
     Node { value: Value::Scalar(Scalar { text, is_plain, content, layout }), span, weight, height: 0 }
 }

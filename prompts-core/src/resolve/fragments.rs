@@ -14,6 +14,8 @@ pub struct Library<'a> {
     places: HashMap<&'a str, usize>,
     fragments: Vec<Fragment<'a>>,
     pub vars: HashMap<&'a str, Option<&'a Text>>,
+    /// The weight of each text that was parsed, without the fragments that it uses.
+    pub parsed: usize,
     is_too_large: bool,
 }
 
@@ -42,6 +44,7 @@ impl<'a> Library<'a> {
             places: spec.fragments.iter().enumerate().map(|(place, (name, _))| (name.value.as_str(), place)).collect(),
             fragments: spec.fragments.iter().map(|_| Fragment::default()).collect(),
             vars: spec.vars.iter().map(|(name, default)| (name.value.as_str(), default.as_ref())).collect(),
+            parsed: 0,
             is_too_large: false,
         };
         for place in 0..spec.fragments.len() {
@@ -81,8 +84,14 @@ impl<'a> Library<'a> {
     }
 
     fn weigh(&mut self, text: &'a Text, path: &mut Vec<&'a str>, report: &mut Report) -> Fragment<'a> {
+        if self.parsed > limits::EXPANDED {
+            let message = format!("the text and its tags pass the limit of {} MiB", limits::EXPANDED >> 20);
+            self.refuse(&text.span, &message, report);
+            return Fragment { state: State::Weighed, ..Fragment::default() };
+        }
         let mut tokens = parse::parse(text, report);
         let (mut weight, mut depth) = (text.len() + tokens.len() * limits::NODE, 0);
+        self.parsed += weight;
         tokens.retain(|token| {
             let Some(Tag::Fragment(name)) = token.tag() else { return true };
             let Some(inner) = self.follow(name, token, path, report) else { return false };

@@ -17,6 +17,7 @@ use std::collections::{HashMap, HashSet};
 pub use package::{FoundTool, GAP, Package};
 
 use crate::diagnostic::Report;
+use crate::limits;
 use crate::model::{Model, Server, Template, Test};
 use crate::parse::Token;
 use crate::read::{Entry, Levels, Span, Spec, Text};
@@ -28,6 +29,8 @@ pub struct Resolved<'a> {
     /// Where each of the model's tools is defined.
     pub tool_spans: Vec<Span>,
     pub passages: Vec<Passage<'a>>,
+    /// The bytes that were worked through, as the limits count them.
+    pub weight: usize,
 }
 
 /// One text that a model will read, with its fragments in place, for the lints.
@@ -96,6 +99,7 @@ pub fn resolve<'a>(spec: &'a Spec, compiled: &'a Spec, package: &'a Package, rep
     resolver.unused_fragments();
     resolver.name_collisions(&templates, is_override);
     resolver.report.entry = None;
+    let weight = resolver.expanded.max(resolver.wording.parsed).min(limits::EXPANDED);
     let Resolver { server, tool_spans, passages, .. } = resolver;
-    Resolved { model: Model { server, templates }, tool_spans, passages }
+    Resolved { model: Model { server, templates }, tool_spans, passages, weight }
 }

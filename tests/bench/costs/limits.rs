@@ -26,13 +26,18 @@ fn inputs() -> Vec<(&'static str, String, &'static str)> {
             format!("x-a: &a {}\nx-b: [{}]", "x".repeat(1 << 20), "*a, ".repeat(5000)),
             "64 MiB",
         ),
+        (
+            "50,000 tags aliased 200 times",
+            format!("x-a: &a '{}'\ntemplates:\n{}", "{a}".repeat(50_000), lines(200, |n| format!("  t{n}: *a\n"))),
+            "64 MiB",
+        ),
         ("doubling fragments", format!("instructions: '{{> f60}}'\nfragments:\n  f0: text\n{doubling}"), "64 MiB"),
         ("7 MiB of [", format!("x-a: {}", "[".repeat(7 << 20)), "64 levels"),
         ("4 million items in [[ ]]", format!("x-a: [[{}]]", "a,".repeat(4_000_000)), "500000 punctuation"),
         ("100,000 nested blocks", format!("templates: {{ t: '{}' }}", "{#if a}".repeat(100_000)), "64 levels"),
         (
-            "a million mistakes",
-            format!("x-a: &a '{}'\ntemplates:\n{}", "{/if}".repeat(1000), lines(1000, |n| format!("  t{n}: *a\n"))),
+            "500,000 mistakes",
+            format!("x-a: &a '{}'\ntemplates:\n{}", "{/if}".repeat(1000), lines(500, |n| format!("  t{n}: *a\n"))),
             "limit of 50000",
         ),
         ("2,000 mistakes", mistakes(2000), "x2000y"),
@@ -69,16 +74,16 @@ pub fn run(project: &Project) {
     project.write("hostile/Cargo.toml", "[package]\nname = \"hostile\"\n\n[workspace]\n");
     project.write("hostile/src/main.rs", "");
 
-    println!("{:28} {:>7} {:>7} {:>8}  (seconds, unoptimised)", "", "macro", "CLI", "override");
+    println!("{:30} {:>7} {:>7} {:>8}  (seconds, unoptimised)", "", "macro", "CLI", "override");
     for (name, yaml, expected) in inputs() {
         project.write("hostile/prompts.yaml", &yaml);
         let [expand, cli, load] =
             [&[&*expand][..], &[&cli, Path::new("check")], &[&load]].map(|command| time(&folder, command, expected));
-        println!("{name:28} {expand:7.2} {cli:7.2} {load:8.2}");
+        println!("{name:30} {expand:7.2} {cli:7.2} {load:8.2}");
     }
     project.write("hostile/prompts.yaml", "templates: { t: '{#each l}{#each l}{#each l}{this}{/each}{/each}{/each}' }");
     let list = format!("l={}", "a,".repeat(20_000));
     let seconds =
         time(&folder, &[&cli, Path::new("render"), Path::new("t"), Path::new("--arg"), Path::new(&list)], "64 MiB");
-    println!("{:28} {:7} {seconds:7.2}", "20,000 items in three loops", "");
+    println!("{:30} {:7} {seconds:7.2}", "20,000 items in three loops", "");
 }
