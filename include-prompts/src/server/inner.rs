@@ -24,6 +24,7 @@ macro_rules! inner {
         pub trait Inner: MaybeSend {
             $(fn $name(&self, $($request: $type),*) -> Answer<'_, $output>;)*
             fn tool(&self, name: &str) -> Option<Tool>;
+            #[cfg(feature = "overrides")]
             fn accepts(&self, subscription: &SubscriptionContext) -> bool;
         }
 
@@ -36,6 +37,7 @@ macro_rules! inner {
                 self.get_tool(name)
             }
 
+            #[cfg(feature = "overrides")]
             fn accepts(&self, subscription: &SubscriptionContext) -> bool {
                 self.accepted_subscription_filter(subscription.requested()).is_some()
             }
