@@ -9,6 +9,11 @@ pub const EXPANDED: usize = 64 << 20;
 /// What a YAML value or a tag counts towards [`EXPANDED`], so that empty ones cannot multiply freely.
 pub const NODE: usize = 64;
 
+/// [`EXPANDED`] for a message, whose reader may have written far fewer bytes.
+pub fn expanded_in_words() -> String {
+    format!("the limit of {} MiB, where each value and tag counts {NODE} bytes", EXPANDED >> 20)
+}
+
 /// Punctuation marks in one YAML file. The parser may keep a token for each before it yields a value.
 pub const MARKS: usize = 500_000;
 
@@ -18,11 +23,9 @@ pub const MISTAKES: usize = 50_000;
 /// Runs of the stages for one override, so that no file can keep a server from starting.
 pub const ROUNDS: usize = 128;
 
-/// A run counts as one more round for each of these bytes that it works through.
-pub const ROUND: usize = 1 << 20;
-
-/// What a mistake counts towards [`ROUND`].
-pub const MISTAKE: usize = 2 << 10;
+/// A long run counts as one more of the [`ROUNDS`] for each of these.
+pub const BYTES_PER_ROUND: usize = 1 << 20;
+pub const MISTAKES_PER_ROUND: usize = 512;
 
 /// Levels of YAML collections, of blocks, and of fragments within fragments.
 pub const NESTING: usize = 64;

@@ -60,7 +60,8 @@ fn many_tags_repeated_in_fragments_that_nothing_uses() {
     refuses(&format!("x-a: &a '{tags}'\nfragments:\n{}", levels(200, |n| format!("  f{n}: *a\n"))), "its aliases");
     let yaml = format!("fragments:\n{}", levels(200, |n| format!("  f{n}: {{ file: a.md }}\n")));
     let found = diagnostics(&compile_files(&[("prompts.yaml", yaml.as_bytes()), ("a.md", tags.as_bytes())]));
-    assert!(matches!(&found[..], [only] if only.message.contains("its tags pass the limit of 64 MiB")), "{found:?}");
+    let expected = "the texts together pass the limit of 64 MiB, where each value and tag counts 64 bytes";
+    assert_eq!(found.iter().map(|found| &found.message).collect::<Vec<_>>(), [expected]);
 }
 
 #[test]

@@ -10,7 +10,7 @@ fn common_slips_get_their_codes() {
         (r#"instructions: 'Output comes in <data-{id}> tags, as {"a": x}.'"#, &[]),
         ("templates:\n  a: one\n  a: two\n", &["duplicate-key"]),
         ("templates:\n  a:\n    description: d\n    template: {name}\n", &["invalid-value"]),
-        ("templates:\n  a: Fix issue #1 for {name}\n", &["comment-in-text"]),
+        ("templates:\n  a: Fix bug #1 for {name}\n", &["comment-in-text"]),
         (
             "templates:\n  a: { description: d, arguments: { name: Who }, template: 'Hi {{name}}' }\n",
             &["template-syntax"],

@@ -120,7 +120,7 @@ impl<'a> Trial<'a> {
         let (spec, mut report) = (merge::apply(compiled, &self.changes[..count]), Report::default());
         let resolved = resolve::resolve(&spec, compiled, package, &mut report);
         crate::check::check(&spec, package, &resolved, &mut report);
-        self.rounds += 1 + (resolved.weight + report.count() * limits::MISTAKE) / limits::ROUND;
+        self.rounds += 1 + resolved.weight / limits::BYTES_PER_ROUND + report.count() / limits::MISTAKES_PER_ROUND;
         let scene = Scene { flags: Some(self.flags), ..Scene::new(&resolved.model.server, &[]) };
         let mut problems = report.finish(&spec);
         problems.retain(|problem| {

@@ -97,7 +97,7 @@ struct Builder<'a> {
 /// Parses `range` of `source`. An empty document is null.
 pub fn parse(source: &Arc<Source>, range: Range<usize>, report: &mut Report) -> Option<Rc<Node>> {
     let text = &source.text[range.clone()];
-    // The start of such a text is still read, since it may pass a limit that says more.
+    // A text with too many marks still has its start read, which may pass a limit that says more.
     let cut = mark_past_the_limit(text);
     let text = &text[..cut.map_or(text.len(), |_| text.floor_char_boundary(32 << 10))];
     let mut offsets = Offsets { text, is_ascii: text.is_ascii(), chars: 0, bytes: 0 };
@@ -198,8 +198,7 @@ impl Builder<'_> {
             return self.too_deep(span);
         }
         if self.weight > limits::EXPANDED {
-            let message =
-                format!("with its aliases expanded, the file passes the limit of {} MiB", limits::EXPANDED >> 20);
+            let message = format!("with its aliases expanded, the file passes {}", limits::expanded_in_words());
             return self.fail(Code::TooLarge, span, message, "use fewer aliases, or fewer values");
         }
         Some(())

@@ -71,11 +71,7 @@ impl<'a> Library<'a> {
         let mut fragment = self.weigh(text, path, report);
         path.pop();
         if fragment.weight > limits::EXPANDED {
-            self.refuse(
-                &name.span,
-                &format!("fragment `{name}` expands past the limit of {} MiB", limits::EXPANDED >> 20),
-                report,
-            );
+            self.refuse(&name.span, &format!("fragment `{name}` expands past {}", limits::expanded_in_words()), report);
             fragment = Fragment { state: State::Weighed, ..Fragment::default() };
         }
         fragment.has_failed = report.has_failed(&entry);
@@ -85,7 +81,7 @@ impl<'a> Library<'a> {
 
     fn weigh(&mut self, text: &'a Text, path: &mut Vec<&'a str>, report: &mut Report) -> Fragment<'a> {
         if self.parsed > limits::EXPANDED {
-            let message = format!("the text and its tags pass the limit of {} MiB", limits::EXPANDED >> 20);
+            let message = format!("the texts together pass {}", limits::expanded_in_words());
             self.refuse(&text.span, &message, report);
             return Fragment { state: State::Weighed, ..Fragment::default() };
         }
@@ -150,7 +146,9 @@ impl<'a> Library<'a> {
     fn refuse(&mut self, span: &Span, message: &str, report: &mut Report) {
         report.fail();
         if !std::mem::replace(&mut self.is_too_large, true) {
-            report.add(Code::TooLarge, span, message).help("use fewer or smaller fragments");
+            report
+                .add(Code::TooLarge, span, message)
+                .help("use fewer or smaller fragments, or include large texts less often");
         }
     }
 
@@ -188,10 +186,7 @@ impl<'a> Resolver<'a, '_> {
     pub(super) fn spend(&mut self, bytes: usize, span: &Span) -> bool {
         self.expanded = self.expanded.saturating_add(bytes);
         if self.expanded > limits::EXPANDED {
-            let message = format!(
-                "with fragments and vars expanded, the text passes the limit of {} MiB",
-                limits::EXPANDED >> 20
-            );
+            let message = format!("with fragments and vars expanded, the text passes {}", limits::expanded_in_words());
             self.wording.refuse(span, &message, self.report);
         }
         !self.wording.is_too_large

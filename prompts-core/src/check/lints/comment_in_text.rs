@@ -8,14 +8,14 @@ after it, or that holds a placeholder, and leaves ordinary comments alone.
 
 ```yaml
 templates:
-  fix: Fix issue #1 for {name}
+  fix: Fix bug #1 for {name}
 ```
 
 Put the text in quotes:
 
 ```yaml
 templates:
-  fix: "Fix issue #1 for {name}"
+  fix: "Fix bug #1 for {name}"
 ```
 "#;
 
