@@ -3,7 +3,6 @@
 use prompts_build::__private::{Manifest, Rmcp, RmcpVersion};
 use prompts_core::read::Store;
 
-const OLDEST_ADAPTED: RmcpVersion = RmcpVersion::new(0, 8, 0);
 const TAKES_CONSTANTS: RmcpVersion = RmcpVersion::new(3, 4, 1);
 /// What the feature `rmcp` depends on.
 const BUILT_IN: RmcpVersion = RmcpVersion::new(3, 16, 0);
@@ -15,7 +14,7 @@ pub fn lines(manifest: &Manifest, store: &Store, argument: &str) -> String {
     let version = version(manifest, store);
     let lean = |features: &str| format!("{{ version = \"{ours}\", default-features = false{features} }}");
     let (dependency, code) = match version {
-        Some(version) if version < OLDEST_ADAPTED => {
+        Some(version) if version < RmcpVersion::OLDEST_ADAPTED => {
             return format!(
                 "No adapter fits rmcp {version}. Upgrade to 0.8 or later, or add to Cargo.toml:\n\n    \
                  include-prompts = {}\n\n\
@@ -37,7 +36,7 @@ pub fn lines(manifest: &Manifest, store: &Store, argument: &str) -> String {
     };
     let rmcp = version.map(|version| format!(" with rmcp {version}")).unwrap_or_default();
     let mut lines = format!(
-        "To serve it{rmcp}, add to `[dependencies]` in Cargo.toml:\n\n    include-prompts = {dependency}\n\n\
+        "To serve it{rmcp}, add to `[dependencies]` in Cargo.toml, with the `git` or `path` that you take it from:\n\n    include-prompts = {dependency}\n\n\
          and to the crate's root:\n\n    {code}\n\n\
          Then wrap the server where it is started:\n\n    server.with_prompts(prompts::CATALOG).serve(…)\n"
     );

@@ -9,7 +9,7 @@ use prompts_core::clients::Clients;
 use prompts_core::diagnostic::{LintSetting, Setting};
 use ureq::http::Uri;
 
-use crate::codes;
+use crate::{codes, output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -72,6 +72,10 @@ pub struct Common {
 }
 
 impl Common {
+    pub fn asked_features(&self) -> impl Iterator<Item = &str> {
+        self.features.iter().flat_map(|list| list.split([',', ' '])).filter(|name| !name.is_empty())
+    }
+
     pub fn clients(&self) -> Option<Clients> {
         (!self.clients.is_empty()).then(|| Clients::named(&self.clients))
     }
@@ -172,6 +176,14 @@ impl Command {
         if common.format == Format::Markdown && !matches!(self, Self::Diff(_)) {
             return Err("only `diff` has `--format markdown`".to_owned());
         }
+        if common.override_file.is_some() && matches!(self, Self::Diff(_)) {
+            let help = "save `show --override FILE --format json`, and compare that";
+            return Err(format!("`diff` takes no `--override`; {help}"));
+        }
+        // Scripts may pass it to every command, so it is no error.
+        if common.override_file.is_some() && !serves {
+            output::note("warning: `--override` is not applied; it is for `check`, `show`, `cost` and `render`");
+        }
         Ok(())
     }
 }
@@ -181,7 +193,7 @@ pub struct CheckOptions {
     /// Write the bare names of tools as tags, in the YAML and its files
     #[arg(long, conflicts_with_all = LISTED)]
     pub fix: bool,
-    /// Count warnings as errors
+    /// Count warnings as errors; those of edition 2 only with `edition: 2`
     #[arg(long)]
     pub deny_warnings: bool,
     /// Let a lint pass, or only one word of it

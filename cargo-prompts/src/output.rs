@@ -76,7 +76,8 @@ pub fn report(problems: &[Problem], format: Format) -> Result {
     if format == Format::Human {
         let errors = problems.iter().filter(|problem| problem.level == Level::Error).count();
         let counts = format!("{}, {}", counted(errors, "error"), counted(problems.len() - errors, "warning"));
-        let hint = problems.first().map(|first| format!("; `cargo prompts explain {}` says more", first.code.name()));
+        let worst = problems.iter().find(|problem| problem.level == Level::Error).or(problems.first());
+        let hint = worst.map(|first| format!("; `cargo prompts explain {}` says more", first.code.name()));
         note(&(counts + &hint.unwrap_or_default()));
     }
     if has_errors(problems) { Err(Failure::Found) } else { Ok(()) }

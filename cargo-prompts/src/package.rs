@@ -80,24 +80,15 @@ fn members(folder: &Path) -> Result<Vec<Value>> {
 
 /// The features that the options turn on, with those that they turn on in turn.
 pub fn features(options: &Common, manifest: Option<&Manifest>) -> Result<BTreeSet<String>> {
-    let asked = options.features.iter().flat_map(|list| list.split([',', ' '])).filter(|name| !name.is_empty());
+    let asked = options.asked_features();
     let Some(manifest) = manifest else { return Ok(asked.map(str::to_owned).collect()) };
-    let enabled_by = |name: &str| manifest.features.iter().find(|(known, _)| known == name).map(|(_, list)| list);
 
     let own_prefix = format!("{}/", manifest.name);
-    let mut pending: Vec<_> = asked.map(|name| name.strip_prefix(&own_prefix).unwrap_or(name)).collect();
-    if let Some(name) = pending.iter().find(|name| !name.contains('/') && enabled_by(name).is_none()) {
+    let mut named: Vec<_> = asked.map(|name| name.strip_prefix(&own_prefix).unwrap_or(name)).collect();
+    if let Some(name) = named.iter().find(|name| !name.contains('/') && !manifest.features.contains_key(**name)) {
         return Err(format!("`{}` has no feature `{name}`; see `[features]` in its Cargo.toml", manifest.name).into());
     }
-    pending.extend(manifest.features.iter().filter(|_| options.all_features).map(|(name, _)| name.as_str()));
-    pending.extend((!options.no_default_features).then_some("default"));
-    let mut enabled = BTreeSet::new();
-    while let Some(name) = pending.pop() {
-        // `dependency/feature` also turns on the feature that is named after an optional dependency.
-        let name = name.split('/').next().unwrap_or(name);
-        if let Some(others) = enabled_by(name).filter(|_| enabled.insert(name.to_owned())) {
-            pending.extend(others.iter().map(String::as_str));
-        }
-    }
-    Ok(enabled)
+    named.extend(manifest.features.keys().filter(|_| options.all_features).map(String::as_str));
+    named.extend((!options.no_default_features).then_some("default"));
+    Ok(manifest.with_implied(named).into_iter().map(str::to_owned).collect())
 }

@@ -40,7 +40,7 @@ pub fn request_for(options: &Common, manifest: Option<Manifest>, named: Option<P
         allows_globs: manifest.as_ref().is_none_or(|manifest| manifest.has_build_script),
         manifest,
         types: options.types.clone(),
-        is_for_cli: true,
+        is_thorough: true,
         clients: options.clients(),
         toolset: options.toolset.clone(),
         validate: Some(crate::validator::validate),
@@ -105,7 +105,7 @@ impl Project {
             let written = tables(&project.compilation);
             let compiled = Compiled::new(Tables { rows: &written.rows, text: &written.text }.source());
             let outcome = compiled.load(path, flags, &[]);
-            project.overridden = outcome.accepted.and_then(|(_, model)| model);
+            project.overridden = outcome.accepted.and_then(|accepted| accepted.model);
             project.problems.extend(outcome.problems);
         }
         Ok(project)

@@ -67,6 +67,12 @@ struct Page {
 }
 
 impl ToolPage for Page {
+    type Entry = Tool;
+
+    fn entries(&self) -> &[Tool] {
+        &self.tools
+    }
+
     fn tools(&self) -> Vec<Tool> {
         self.tools.clone()
     }

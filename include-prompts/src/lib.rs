@@ -81,7 +81,7 @@ mod workflow;
 #[allow(missing_docs)]
 mod wrapper;
 
-/// With the `testing` feature:
+/// Checks on a running server, for its own tests. They need the `testing` feature.
 ///
 /// ```
 /// # mod prompts { include_prompts::include_prompts!("doc/prompts.yaml"); }
@@ -142,6 +142,7 @@ pub use prompts_macros::adapter;
 /// | `tools::NOTE_READ: &str` | the final description of each tool that the YAML describes |
 /// | `fn greet(GreetArgs<'_>) -> String` | one for each template; `Vec<`[`Message`]`>` for `messages` |
 /// | `const fn name() -> &'static str` | a text template without arguments |
+/// | `toolsets::DEFAULT: &[&str]` | the tools of each toolset that this build has |
 /// | `CATALOG: `[`Catalog`] | all of it, for the run time |
 ///
 /// These items always give the embedded text; [`Prompts::render`] honours vars and overrides.

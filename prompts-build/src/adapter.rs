@@ -7,7 +7,6 @@ use prompts_core::read::Store;
 use crate::manifest::Manifest;
 use crate::rmcp::{Rmcp, RmcpVersion};
 
-const OLDEST: RmcpVersion = RmcpVersion::new(0, 8, 0);
 /// From here on a client gets the revision that it asks for, if rmcp knows it.
 const ECHOES_REVISION: RmcpVersion = RmcpVersion::new(1, 8, 0);
 const HANDLER_LINE: RmcpVersion = RmcpVersion::new(3, 0, 0);
@@ -90,7 +89,7 @@ fn describe(rmcp: &Rmcp) -> String {
 fn line(version: RmcpVersion) -> Result<String, String> {
     let since = |first| if version >= first { "__keep" } else { "__omit" };
     let refusal = |help| mistake(&format!("there is no adapter for rmcp {version}, only for 0.8 to 3.x"), help);
-    if version < OLDEST {
+    if version < RmcpVersion::OLDEST_ADAPTED {
         Err(refusal("upgrade rmcp, or remove `adapter!` and serve `INSTRUCTIONS` and the typed functions by hand"))
     } else if version < HANDLER_LINE {
         Ok(format!("__service {{ since_1_8: {} }}", since(ECHOES_REVISION)))

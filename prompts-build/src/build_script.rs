@@ -6,10 +6,10 @@ use std::{env, fmt};
 
 use prompts_core::diagnostic::{Diagnostic, Level, Problem, Style, deny_warnings, publish};
 
-use crate::compilation::Request;
 use crate::generate;
 use crate::handover::{self, Handover, Task};
 use crate::manifest::Manifest;
+use crate::request::Request;
 use crate::rerun::Rerun;
 
 /// Compiles the file at `path`, relative to the package, for `include_prompts!` to include.
@@ -48,7 +48,7 @@ impl Builder {
         Self { path: path.as_ref().to_owned(), deny_warnings: false }
     }
 
-    /// Makes every warning fail the build.
+    /// Makes warnings fail the build. Those of the lints of edition 2 do so only in a file with `edition: 2`.
     pub fn deny_warnings(self, deny_warnings: bool) -> Self {
         Self { deny_warnings, ..self }
     }

@@ -4,42 +4,14 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use prompts_core::check::lints::{self, outside_package, unread_source};
-use prompts_core::clients::Clients;
-use prompts_core::diagnostic::{Edition, LintSetting, Problem, Report};
+use prompts_core::diagnostic::{Edition, Problem, Report};
 use prompts_core::model::Model;
-use prompts_core::model::schema::Validate;
-use prompts_core::read::{self, Files, Spec, Store};
+use prompts_core::read::{self, Files, NamedFile, Spec};
 use prompts_core::resolve::Package;
 use prompts_core::source::Span;
 
-use crate::manifest::Manifest;
+use crate::request::Request;
 use crate::scan;
-
-#[derive(Clone, Default)]
-pub struct Request {
-    pub manifest: Option<Manifest>,
-    /// Without one, only the text in the source is checked.
-    pub file: Option<PathBuf>,
-    pub allows_globs: bool,
-    /// The server types to take, in place of `scan.types`.
-    pub types: Vec<String>,
-    /// Settings that come before the file's `lints`.
-    pub lints: Vec<LintSetting>,
-    /// In place of the file's `clients`.
-    pub clients: Option<Clients>,
-    /// The only one of the file's `toolsets` to keep, if it has it.
-    pub toolset: Option<String>,
-    /// The file that calls the macro. An example or a test brings its own tools.
-    pub caller: Option<PathBuf>,
-    /// Diagnostics name files relative to this folder.
-    pub shown_from: PathBuf,
-    /// Also reads the text in handlers, and reports what the scan could not read. A build pays for neither.
-    pub is_for_cli: bool,
-    /// Where every file comes from.
-    pub store: Store,
-    /// What holds examples to a whole JSON Schema.
-    pub validate: Option<Validate>,
-}
 
 pub struct Compilation {
     pub spec: Spec,
@@ -85,11 +57,13 @@ impl Request {
         if let (Some(manifest), Some(file)) =
             (self.manifest.as_ref().filter(|manifest| manifest.can_publish && is_readable), &self.file)
         {
-            for (input, span) in [(file.clone(), spec.span.clone())].iter().chain(&files.named) {
+            for NamedFile { path: input, span } in
+                [NamedFile { path: file.clone(), span: spec.span.clone() }].iter().chain(&files.named)
+            {
                 outside_package::check(&manifest.folder, input, span, &files, &mut report);
             }
         }
-        if self.is_for_cli {
+        if self.is_thorough {
             unread_source::check(&spec, &package, &mut report);
         }
         lints::check_files(&spec, &mut report);

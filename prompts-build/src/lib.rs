@@ -1,7 +1,8 @@
 //! Compiles `prompts.yaml` from a build script.
 //!
 //! [`include_prompts!`](https://docs.rs/include-prompts) does the same work by itself. Use a build
-//! script when `import` has a glob, or to read the generated code in `OUT_DIR`.
+//! script when `import` or `include` has a glob, when a skill is a whole folder, or to read the
+//! generated code in `OUT_DIR`.
 //!
 //! ```no_run
 //! // In `main` of build.rs:
@@ -23,6 +24,8 @@ mod generate;
 mod handover;
 #[allow(missing_docs)]
 mod manifest;
+#[allow(missing_docs)]
+mod request;
 #[cfg(feature = "build-script")]
 mod rerun;
 #[allow(missing_docs)]
@@ -36,11 +39,12 @@ pub use build_script::{Builder, Error, compile};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::adapter::{Adapter, adapter};
-    pub use crate::compilation::{Compilation, Request};
+    pub use crate::compilation::Compilation;
     pub use crate::expansion::{Expansion, expand};
     #[cfg(feature = "build-script")]
     pub use crate::generate::pretty;
     pub use crate::generate::{flags, tables};
     pub use crate::manifest::Manifest;
+    pub use crate::request::Request;
     pub use crate::rmcp::{Rmcp, RmcpVersion};
 }

@@ -1,5 +1,6 @@
 //! What `Cargo.toml` says of a package.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use prompts_core::read::Store;
@@ -12,13 +13,15 @@ pub struct Manifest {
     pub folder: PathBuf,
     /// The package's own folder if it is in no workspace.
     pub workspace: PathBuf,
+    /// It lies below that folder, and is no member.
+    pub is_excluded: bool,
     pub name: String,
     pub version: String,
     pub description: String,
     pub can_publish: bool,
     pub has_build_script: bool,
     /// Each feature, with what it turns on.
-    pub features: Vec<(String, Vec<String>)>,
+    pub features: BTreeMap<String, Vec<String>>,
     /// The library's name and root file.
     pub lib: Option<(String, PathBuf)>,
     pub bins: Vec<PathBuf>,
@@ -98,6 +101,10 @@ impl Manifest {
         bins.extend(found.map(|path| if store.is_folder(&path) { path.join("main.rs") } else { path }));
         bins.retain(|path| path.extension().is_some_and(|end| end == "rs") && store.is_file(path));
 
+        let is_below = |key| {
+            let folders = items(get(&workspace_root, &["workspace", key])).filter_map(DeValue::as_str);
+            folders.map(|listed| workspace.join(listed)).any(|listed| folder.starts_with(listed))
+        };
         let runtime = dependencies_on(RUNTIME, &root, &workspace_root);
 
         Ok(Self {
@@ -116,9 +123,23 @@ impl Manifest {
                 .map(|folder| folder.join("prompts.yaml"))
                 .into_iter()
                 .find(|path| store.exists(path)),
+            is_excluded: is_below("exclude") && !is_below("members"),
             folder: folder.to_owned(),
             workspace,
         })
+    }
+
+    /// Those of `features` that the package has, and those that they turn on in turn.
+    pub fn with_implied<'a>(&'a self, mut features: Vec<&'a str>) -> BTreeSet<&'a str> {
+        let mut enabled = BTreeSet::new();
+        while let Some(name) = features.pop() {
+            // `dependency/feature` also turns on the feature that is named after an optional dependency.
+            let name = name.split('/').next().unwrap_or(name);
+            if let Some(others) = self.features.get(name).filter(|_| enabled.insert(name)) {
+                features.extend(others.iter().map(String::as_str));
+            }
+        }
+        enabled
     }
 
     /// The `prompts.yaml` that a bare `include_prompts!()` reads.
@@ -185,16 +206,16 @@ fn path_dependencies(
     with_path.collect()
 }
 
-fn features(root: &DeValue<'_>) -> Vec<(String, Vec<String>)> {
+fn features(root: &DeValue<'_>) -> BTreeMap<String, Vec<String>> {
     let enables = |list| items(Some(list)).filter_map(DeValue::as_str).map(str::to_owned).collect();
-    let mut features: Vec<(String, Vec<String>)> =
+    let mut features: BTreeMap<String, Vec<String>> =
         entries(get(root, &["features"])).map(|(name, list)| (name.to_owned(), enables(list))).collect();
     // An optional dependency is a feature too, unless some feature names it with `dep:`.
     for (name, dependency) in dependencies(root, "dependencies") {
         let is_taken =
             features.iter().any(|(feature, enables)| feature == name || enables.contains(&format!("dep:{name}")));
         if get(dependency, &["optional"]).and_then(DeValue::as_bool) == Some(true) && !is_taken {
-            features.push((name.to_owned(), Vec::new()));
+            features.insert(name.to_owned(), Vec::new());
         }
     }
     features

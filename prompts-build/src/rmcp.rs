@@ -16,6 +16,8 @@ pub struct RmcpVersion {
 }
 
 impl RmcpVersion {
+    pub const OLDEST_ADAPTED: Self = Self::new(0, 8, 0);
+
     pub const fn new(major: u64, minor: u64, patch: u64) -> Self {
         Self { major, minor, patch }
     }
@@ -67,14 +69,6 @@ impl Rmcp {
         dependencies.dedup_by_key(|dependency| &dependency.key);
         let locked = locked_versions(manifest, store).unwrap_or_default();
         dependencies.into_iter().map(|dependency| Self::new(dependency, &locked)).collect()
-    }
-
-    /// The version of the package's rmcp. `None` if it has none, or several, or nothing tells.
-    pub fn version_in(manifest: &Manifest, store: &Store) -> Option<RmcpVersion> {
-        match &Self::find(manifest, store)[..] {
-            [only] => only.version(),
-            _ => None,
-        }
     }
 
     fn new(dependency: &Dependency, locked: &[RmcpVersion]) -> Self {

@@ -43,13 +43,20 @@ pub struct Span {
     pub entry: Option<Entry>,
 }
 
+/// Where a span starts, among all files in the order of their reading.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Position {
+    pub file: usize,
+    pub start: usize,
+}
+
 impl Span {
     pub fn new(file: &Arc<Source>, range: Range<usize>) -> Self {
         Self { file: Some(file.clone()), start: range.start, end: range.end, entry: None }
     }
 
-    pub fn order(&self) -> (usize, usize) {
-        (self.file.as_ref().map_or(0, |file| file.number), self.start)
+    pub fn order(&self) -> Position {
+        Position { file: self.file.as_ref().map_or(0, |file| file.number), start: self.start }
     }
 
     pub fn source(&self) -> &str {

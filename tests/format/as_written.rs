@@ -4,7 +4,7 @@ use prompts_build::__private::Compilation;
 use prompts_core::diagnostic::{Level, deny_warnings};
 use serde_json::json;
 
-use crate::support::{catalog_of, codes, codes_of, compile, compile_texts, diagnostics, get};
+use crate::support::{catalog_of, codes, codes_of, compile, compile_beside, compile_texts, diagnostics, get};
 
 const IMPORT: &str = "import: [p.md]";
 const DOUBLE: &str = "import: [{ path: p.md, braces: double }]";
@@ -55,6 +55,34 @@ fn doubled_tags_ask_for_double_braces() {
     serves(
         &with_body(IMPORT, r"`a {{name}}`, notes://{{id}}, \p{{L}}, ${{ x }}"),
         r"`a {name}`, notes://{id}, \p{L}, ${{ x }}",
+    );
+}
+
+#[test]
+fn single_tags_under_double_braces_are_named() {
+    let with = |text: &str| {
+        compile(&format!("braces: double\nvars: {{ a: A }}\nfragments: {{ f: F }}\ninstructions: '{text}'"))
+    };
+    reports(&with("In {var.a}"), "foreign-syntax", "write `{{var.a}}`");
+    reports(&with("{> f}"), "foreign-syntax", "write `{{> f}}`");
+    assert_eq!(diagnostics(&with("{{var.a}} {{> f}} `{var.a}` ${var.a} {var.b} {user.name}")), []);
+}
+
+#[test]
+fn a_tag_in_rust_is_sent_to_the_yaml() {
+    let rust = "#[tool_router]\nimpl Notes {\n/// Then use {tool.find}.\n#[tool]\nfn find(&self) {}\n}";
+    reports(&compile_beside(rust, "instructions: Find notes."), "suspicious-brace", "text in Rust has no tags");
+}
+
+#[test]
+fn an_escaped_block_is_text_where_it_could_be_no_block() {
+    for text in ["{{{{#if x}}}} in Handlebars", "{{#if x}} and {{#each x}} in Svelte"] {
+        assert_eq!(diagnostics(&compile(&format!("instructions: '{text}'"))), []);
+    }
+    reports(
+        &compile("vars: { a: A }\ninstructions: '{{#if var.a}}A{{/if}}'"),
+        "foreign-syntax",
+        "set `braces: double`",
     );
 }
 

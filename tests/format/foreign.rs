@@ -67,6 +67,7 @@ fn claude_code_counts_from_zero_and_keeps_what_is_not_given() {
         ),
         ("Tidy up.\n", "Tidy up.\n\nARGUMENTS: all\n", "Tidy up.\n"),
         ("---\narguments: issue to-branch\n---\n$issue-$to-branch $1 $issues", "7-main main $issues", "- $1 $issues"),
+        ("---\narguments: issue, to-branch\n---\n$issue $to-branch", "7 main", " "),
         ("---\narguments: [issue]\n---\n#$issue \\$issue", "#7 $issue", "# $issue"),
     ] {
         assert_eq!(served("claude-code", "p.md", text, all.clone()), with_values);
@@ -121,10 +122,54 @@ fn a_file_is_listed_as_its_tool_would_list_it() {
 
 #[test]
 fn a_description_needs_no_quotes() {
-    for text in ["Drive: list the files # all of them", "[beta] Lists files", "`ls` for notes", "Lists:", "Plain"] {
+    for text in [
+        "Drive: list the files # all of them",
+        "[beta] Lists files",
+        "`ls` for notes",
+        "Lists:",
+        "\"Deep\" review",
+        "\"Fix\" and \"test\"",
+        "- a",
+        "Plain",
+    ] {
         let file = format!("---\nargument-hint: [é] | --all\ndescription: {text}\nmodel: any\n---\nList");
         assert_eq!(listed(import("claude-code", "p.md", &file))["description"], text);
     }
+}
+
+#[test]
+fn a_description_in_quotes_loses_them() {
+    for (written, text) in [
+        ("'It''s so' # why", "It's so"),
+        (r#""Say \"hi\" to #all" # why"#, r#"Say "hi" to #all"#),
+        ("'It''s a\n\n  b'", "It's a\nb"),
+        ("A\nallowed-tools: [Read,\n]", "A"),
+        (r#""A \"b\" c # d""#, r#"A "b" c # d"#),
+    ] {
+        let file = format!("---\ndescription: {written}\n---\nList");
+        assert_eq!(listed(import("claude-code", "p.md", &file))["description"], text);
+    }
+}
+
+#[test]
+fn a_name_that_only_the_file_gives_asks_for_another_file_name() {
+    let found = diagnostics(&import("claude-code", "code review.md", "Review"));
+    assert_eq!(found[0].help.as_deref(), Some("rename the file, or a skill's folder, to `code-review`"));
+    assert_eq!(diagnostics(&import("claude-code", "code-review.md", "Review")), []);
+}
+
+#[test]
+fn two_files_of_one_name_under_a_glob_are_both_shown() {
+    let yaml = "import: [{ path: 'c/**/*.md', from: claude-code }]\nlints: { missing-description: allow }";
+    let found = diagnostics(&compile_texts(&[("prompts.yaml", yaml), ("c/a/t.md", "A"), ("c/b/t.md", "B")]));
+    assert_eq!((found.len(), found[0].code, found[0].file.as_str()), (1, "name-collision", "c/b/t.md"));
+    assert!(found[0].to_string().contains("c/a/t.md"), "{}", found[0]);
+}
+
+#[test]
+fn a_key_that_is_ignored_needs_no_quotes_either() {
+    let file = "---\nwhen_to_use: Use when: asked\nallowed-tools: *\nwhen: > 5 files\ndescription: Lists\n---\nList";
+    assert_eq!(listed(import("claude-code", "p.md", file))["description"], "Lists");
 }
 
 #[test]
@@ -191,7 +236,7 @@ fn a_broken_file_is_one_error_in_that_file() {
         ("gemini", "p.toml", "prompt =\u{a0}'a'", ("invalid-value", 1), "no-break space"),
         ("claude-code", "p.md", "---\ndescription: a\n---\n", ("invalid-value", 1), "write its text"),
         ("gemini", "p.md", "Fix {{args}} now", ("invalid-value", 1), "reads TOML"),
-        ("claude-code", "p.md", "---\nargument-hint: [é] [b]\nmodel: a: b\n---\nText", ("invalid-yaml", 3), "quotes"),
+        ("claude-code", "p.md", "---\nargument-hint: [é] [b]\ntitle: a: b\n---\nText", ("invalid-yaml", 3), "quotes"),
         ("copilot", "p.md", "\n---\ndescription: a\nText", ("invalid-yaml", 2), "close it"),
     ] {
         let found = diagnostics(&import(from, path, text));

@@ -152,8 +152,8 @@ fn only_the_cli_reads_the_text_in_handlers() {
         ("src/guide.md", "A guide."),
     ];
     prompts_tests::write_files(folder.path(), &files);
-    let literals = |is_for_cli| {
-        let request = Request { manifest: Manifest::read(folder.path()).ok(), is_for_cli, ..Request::default() };
+    let literals = |is_thorough| {
+        let request = Request { manifest: Manifest::read(folder.path()).ok(), is_thorough, ..Request::default() };
         let with_owner = |literal: &prompts_core::resolve::Literal| match &literal.owner {
             LiteralOwner::Tool(name) | LiteralOwner::Prompt(name) => format!("{name}: {}", literal.text),
             LiteralOwner::Server => literal.text.value.clone(),

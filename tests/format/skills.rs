@@ -39,8 +39,14 @@ fn compile_in(folder: &Path, allows_globs: bool) -> Compilation {
 
 #[test]
 fn a_folder_gives_all_but_its_hidden_files_and_files_choose() {
-    let more: [(&str, &[u8]); 4] =
-        [("triage/b/c.py", b""), ("triage/A.md", b""), ("triage/.env", b"key"), ("triage/.git/config", b"")];
+    let more: [(&str, &[u8]); 6] = [
+        ("triage/b/__pycache__/c.pyc", b""),
+        ("triage/node_modules/d/README.md", b""),
+        ("triage/b/c.py", b""),
+        ("triage/A.md", b""),
+        ("triage/.env", b"key"),
+        ("triage/.git/config", b""),
+    ];
     for yaml in ["skills: [triage]", "skills: [./triage/]", "skills: [triage/SKILL.md]", "skills: ['*']"] {
         assert_eq!(paths(skill(yaml, HEAD, &more)), ["SKILL.md", "A.md", "b/c.py"], "{yaml}");
     }
@@ -67,6 +73,7 @@ fn each_mistake_in_the_yaml_is_one_message() {
         ("{ path: triage, files: [absent.md] }", "missing-file", "triage/absent.md"),
         ("{ path: triage, files: [../prompts.yaml] }", "invalid-skill", "leaves the skill's folder"),
         ("{ path: triage, files: [/etc/hostname] }", "invalid-skill", "leaves the skill's folder"),
+        ("{ path: triage, files: ['*.md'] }", "invalid-skill", "takes no globs"),
         ("{ path: triage, files: [.env] }", "invalid-skill", "is hidden"),
     ] {
         let yaml = format!("skills: [{skills}]\ninstructions: '{{skill.triage}}'");
@@ -98,6 +105,13 @@ fn the_front_matter_is_held_to_the_format() {
 }
 
 #[test]
+fn a_description_that_yaml_cuts_at_a_comment_warns() {
+    let described = |text: &str| with_main(HEAD.replace("Sorts notes.", text));
+    assert_only(&described("Sorts bug #1 and its kin"), "comment-in-text", "--> triage/SKILL.md:3:24");
+    assert_eq!(codes_of(&described("'Sorts bug #1 and its kin' # why")), NONE);
+}
+
+#[test]
 fn other_keys_warn_and_are_served_as_a_client_parses_them() {
     let compilation = with_main(HEAD.replace("notes.\n", "notes.\nx: [1.5, '2', true, no, ~, 0x10, { a: b }]\n"));
     assert_only(&compilation, "unportable-skill", "move it under `metadata`");
@@ -124,12 +138,30 @@ fn links_lead_to_files_of_the_skill() {
         "[a](https://example.com/a.md) [a](mailto:a@example.com) [a]({file}.md) [a](skill://theirs/a.md)",
         "`[a](absent.md)`\n\n```\n[a](absent.md)\n```",
         "[Note]: see a.md for more",
+        "[a](path/to/a.md) \\[a](absent.md) <pre>\n[a](absent.md)\n</pre>",
+        "Use `a\n[a](absent.md)\nb`.",
+        "```\na\n```\n    [a](absent.md)",
+        "As in:\n\n    [a](absent.md)\n\n\t[a](absent.md)\n\n- Or:\n\n        [a](absent.md)",
+        "<!-- [a](absent.md)\n[a](absent.md) -->",
     ] {
         assert_eq!(codes_of(&linking(sound)), NONE, "{sound}");
     }
-    for broken in ["[a](refs/ab.md)", "![a](refs/ab.md 'Title')", "[a]: refs/ab.md", "[a](skill://triage/refs/ab.md)"] {
+    for broken in [
+        "[a](refs/ab.md)",
+        "![a](refs/ab.md 'Title')",
+        "[a]: refs/ab.md",
+        "[a](skill://triage/refs/ab.md)",
+        "- Read:\n\n    [a](refs/ab.md)",
+        "Read\n    [a](refs/ab.md)",
+        "1. a\n    1. b\n\n        [a](refs/ab.md)",
+        "Press ` and [a](refs/ab.md)",
+        "<prefix>[a](refs/ab.md)</prefix> <pre></pre>",
+        "<!-- é --> [a](refs/ab.md) <!--",
+    ] {
         assert_only(&linking(broken), "missing-file", "did you mean `refs/a b.md`?");
     }
+    assert_only(&linking("[a](.env.example)"), "missing-file", "no dot files");
+    assert_eq!(codes_of(&skill("skills: [triage]", format!("{HEAD}[a](a\\_b.md)"), &[("triage/a_b.md", b"")])), NONE);
     assert_only(&linking("[a](../prompts.yaml)"), "invalid-skill", "--> triage/SKILL.md:5:5");
 }
 
@@ -153,12 +185,20 @@ fn a_link_in_the_file_system_stays_within_the_skill() {
 
 #[test]
 fn a_tag_gives_a_checked_uri_and_is_text_in_a_file_without_skills() {
-    let naming =
-        |text: &str| skill(&format!("skills: [triage]\ninstructions: '{text}'"), HEAD, &[("triage/a.md", b"")]);
+    let naming = |text: &str| {
+        skill(
+            &format!("skills: [triage]\ninstructions: '{text}'"),
+            HEAD,
+            &[("triage/a.md", b""), ("triage/my notes (1).md", b"")],
+        )
+    };
     assert_eq!(
         instructions_of(naming("{skill.triage} {skill.triage/a.md}")),
         "skill://triage/SKILL.md skill://triage/a.md"
     );
+    assert_eq!(instructions_of(naming("{skill.triage/my notes (1).md}")), "skill://triage/my%20notes%20%281%29.md");
+    assert_only(&naming("{skill.triage/no such.md}"), "unknown-reference", "has no file `no such.md`");
+    assert_only(&naming("{skills.triage}"), "suspicious-brace", "did you mean `{skill.triage}`?");
     assert_only(&naming("{skill.triag}"), "unknown-reference", "did you mean `triage`?");
     assert_only(&naming("{skill.triage/b.md}"), "unknown-reference", "has no file `b.md`");
     assert_eq!(instructions("instructions: '{skill.triage} {{skill.triage}}'"), "{skill.triage} {{skill.triage}}");

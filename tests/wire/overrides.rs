@@ -236,6 +236,23 @@ fn a_reload_keeps_the_last_good_text() {
 }
 
 #[test]
+fn the_last_good_text_keeps_the_fragments_and_vars_that_it_used() {
+    let good = "vars: { boss: Ada }\nfragments: { house: 'Ask {var.boss}' }\ntemplates: { greet: '{> house}.' }";
+    for renamed in [
+        good.replace("house:", "rules:"),
+        good.replace("boss:", "chief:"),
+        "templates: { greet: '{> house}.' }".to_owned(),
+    ] {
+        let loaded = Overridden::new(good);
+        loaded.save(FILE, &renamed);
+        for _ in 0..2 {
+            assert_eq!((loaded.prompts.reload().is_ok(), loaded.greeting().as_str()), (false, "Ask Ada."), "{renamed}");
+            assert_eq!(loaded.codes(), ["unknown-reference"], "{renamed}");
+        }
+    }
+}
+
+#[test]
 fn an_entry_that_is_lost_in_a_broken_part_keeps_its_last_good_text() {
     for (file, broken) in [
         (FILE, "import:\n  path: i.md\n  - x"),

@@ -8,10 +8,6 @@ use crate::tokens::{self, TOKENIZER};
 use crate::{Failure, Result, output};
 
 pub fn run(common: &Common, options: &DiffOptions) -> Result {
-    if common.override_file.is_some() {
-        let help = "save `show --override FILE --format json`, and compare that";
-        return Err(format!("`diff` takes no `--override`; {help}").into());
-    }
     tokens::prepare();
     let report = Report::of(&Sides::read(common, options)?);
     match common.format {

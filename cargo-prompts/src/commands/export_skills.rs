@@ -1,8 +1,8 @@
 //! `export --skills`: each skill's folder, as a client reads it.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use prompts_core::serve::ServedSkill;
 
@@ -31,6 +31,7 @@ pub fn run(options: &Common, folder: &Path) -> Result {
     for File { path, bytes } in &files {
         fs::create_dir_all(path.with_file_name(""))
             .and_then(|()| Draft::new(path, bytes)?.commit())
+            .and_then(|()| if bytes.starts_with(b"#!") { make_executable(path) } else { Ok(()) })
             .map_err(|error| format!("cannot write `{}`: {error}", path.display()))?;
     }
 
@@ -39,6 +40,19 @@ pub fn run(options: &Common, folder: &Path) -> Result {
         return output::print_json(&serde_json::json!({ "files": paths }));
     }
     output::print(&output::printable(&(paths.join("\n") + "\n")))
+}
+
+/// For all who may read it.
+#[cfg(unix)]
+fn make_executable(path: &Path) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    let mode = path.metadata()?.permissions().mode();
+    fs::set_permissions(path, fs::Permissions::from_mode(mode | ((mode & 0o444) >> 2)))
+}
+
+#[cfg(not(unix))]
+fn make_executable(_: &Path) -> io::Result<()> {
+    Ok(())
 }
 
 /// Written over its source, a file would lose its tags.

@@ -8,6 +8,7 @@ use prompts_core::clients::Clients;
 use prompts_core::parse::quote;
 use prompts_core::read::Store;
 use prompts_core::resolve::names;
+use prompts_core::source::Text;
 use prompts_core::write::{Map, Node};
 
 use crate::fix::{self, Overlay};
@@ -20,6 +21,9 @@ const HEAD: &str = "\
 # What this server says to a model. Write a tool's name as {tool.NAME}, and the build checks it.
 # `cargo prompts check` finds mistakes, and `cargo prompts show` prints the result.
 ";
+
+/// The mentions of the version in one text that are looked up in the source.
+const VERSIONS: usize = 16;
 
 pub fn run(options: &Common) -> Result {
     let request = project::request(options)?;
@@ -54,21 +58,25 @@ fn document(options: &Common, project: &Project) -> String {
         "types",
         Some(Node::List(types.iter().map(|name| name.as_str().into()).collect())).filter(|_| !types.is_empty()),
     );
-    let own = project.compilation.package.instructions.as_deref().unwrap_or_default();
+    let package = &project.compilation.package;
+    let own = package.instructions.as_ref().filter(|text| !text.is_empty());
     let (instructions, remark) = match own {
         _ if project.has_hidden_instructions() => {
             (None, "# The server makes its instructions at run time; `instructions` would replace them.\n")
         }
-        "" => (Some(String::new()), "# Remove `instructions` to have them written from the tools.\n"),
-        _ => (Some(quote(own)), ""),
+        None => (Some(String::new()), "# Remove `instructions` to have them written from the tools.\n"),
+        Some(own) => (Some(as_template(own, &package.version)), ""),
     };
 
-    // Tools that share a name under different `cfg`s, or a constant's name, keep their annotations.
+    // Tools that share a constant's name, or whose text depends on a `cfg`, keep their annotations.
     let mut constants = HashSet::new();
-    let descriptions = tools.iter().filter_map(|tool| {
+    let descriptions = tools.iter().zip(&package.tools).filter_map(|(tool, found)| {
         let is_alone = tools.iter().filter(|other| other.name == tool.name).count() == 1;
-        let text = tool.description.as_deref().filter(|text| is_alone && !text.is_empty())?;
-        constants.insert(names::constant(&tool.name)).then(|| (tool.name.as_str(), Node::Text(quote(text))))
+        let is_fixed = is_alone && found.forms.iter().all(|form| form.description == tool.description);
+        let text = tool.description.as_deref().filter(|text| is_fixed && !text.is_empty())?;
+        let written = found.description.as_ref().filter(|written| written.value == text);
+        let text = written.map_or_else(|| quote(text), |written| as_template(written, &package.version));
+        constants.insert(names::constant(&tool.name)).then_some((tool.name.as_str(), Node::Text(text)))
     });
     let file = Map::default()
         .with("scan", Some(scan))
@@ -78,4 +86,21 @@ fn document(options: &Common, project: &Project) -> String {
     let clients: Vec<_> = options.clients().unwrap_or_else(Clients::all).iter().map(|client| client.name).collect();
     let settings = format!("edition: 2\nclients: [{}]\nlints: {{ unknown-tool-entry: deny }}\n", clients.join(", "));
     format!("{HEAD}{remark}\n{settings}{}", file.document())
+}
+
+/// A `version` that the source takes from Cargo becomes a tag, so that it still follows the manifest.
+fn as_template(text: &Text, version: &str) -> String {
+    let is_from_cargo = |at: &usize| {
+        let written = text.locate(*at..at + version.len());
+        let would_quote_a_tag = text[..*at].ends_with(['{', '$']);
+        !would_quote_a_tag
+            && !written.source().contains(version)
+            && written.file.is_some_and(|file| file.text.contains("CARGO_PKG_VERSION"))
+    };
+    let (mut template, mut copied) = (String::new(), 0);
+    for at in text.match_indices(version).map(|(at, _)| at).take(VERSIONS).filter(is_from_cargo) {
+        template += &(quote(&text[copied..at]) + "{server.version}");
+        copied = at + version.len();
+    }
+    template + &quote(&text[copied..])
 }

@@ -31,7 +31,7 @@ pub fn nearest(start: &Path, name: Option<&str>, store: &Store) -> Result<Option
         Err(_) => folder.to_owned(),
     };
     let mut members = below(&workspace, store);
-    members.retain(|member| member.workspace == workspace);
+    members.retain(|member| member.workspace == workspace && !member.is_excluded);
 
     let uses_us = |member: &Manifest| {
         store.read_to_string(&member.folder.join("Cargo.toml")).is_ok_and(|text| text.lines().any(names_us))

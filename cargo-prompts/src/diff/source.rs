@@ -35,7 +35,10 @@ fn folder_of(file: Option<&Path>) -> Result<PathBuf> {
 
 impl<'a> Source<'a> {
     pub fn open(common: &'a Common, revision: Option<&'a str>) -> Result<Self> {
-        let start = folder_of(common.manifest_path.as_deref())?;
+        let mut start = folder_of(common.manifest_path.as_deref())?;
+        if common.manifest_path.is_none() && !start.ancestors().any(|folder| folder.join("Cargo.toml").is_file()) {
+            start = folder_of(common.file.as_deref())?;
+        }
         let (store, root) = match (Repository::around(&start), revision) {
             (Ok(repository), Some(revision)) => (repository.revision(revision)?, repository.root),
             (Ok(repository), None) => (repository.working_tree(), repository.root),
@@ -77,6 +80,8 @@ impl<'a> Source<'a> {
         let mut request = Request {
             store: self.store.clone(),
             shown_from: folder_of(None)?,
+            // As in a build: what handlers say is not compared, and takes a third of the time.
+            is_thorough: false,
             ..project::request_for(&common, manifest, file)
         };
         // Before the adoption, nothing chose among the package's servers.
@@ -106,10 +111,9 @@ impl<'a> Source<'a> {
     fn features_of(&self, manifest: &Manifest) -> Vec<String> {
         let is_known = |name: &&str| {
             let own = name.strip_prefix(&manifest.name).and_then(|name| name.strip_prefix('/')).unwrap_or(name);
-            own.contains('/') || manifest.features.iter().any(|(known, _)| known == own)
+            own.contains('/') || manifest.features.contains_key(own)
         };
-        let asked = self.common.features.iter().flat_map(|list| list.split([',', ' ']));
-        asked.filter(is_known).map(str::to_owned).collect()
+        self.common.asked_features().filter(is_known).map(str::to_owned).collect()
     }
 
     /// A file that may not be read counts as one that is there, so that it is an error.

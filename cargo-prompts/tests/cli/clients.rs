@@ -82,3 +82,16 @@ fn a_schema_fails_an_older_file_only_where_it_is_denied_by_name() {
         [true, false, false]
     );
 }
+
+#[test]
+fn each_parameter_of_a_listed_tool_has_its_own_finding() {
+    let tool = |name: &str, properties| json!({ "name": name, "description": "Pins.", "inputSchema": { "type": "object", "properties": properties } });
+    let tools =
+        [tool("a", json!({ "v": true, "w": true })), tool("b", json!({ "x": true })), tool("c", json!({ "x": true }))];
+    let folder = crate::folder(&[("s.json", &json!({ "tools": tools }).to_string())]);
+    let found = folder.json(&["check", "--snapshot", "s.json"])["diagnostics"].take();
+    let paths: Vec<_> = found.as_array().unwrap().iter().map(|found| found["path"].as_str().unwrap()).collect();
+    assert_eq!(paths, ["tools.a.params.v", "tools.a.params.w", "tools.b.params.x"]);
+    assert!(found[2]["message"].as_str().unwrap().starts_with("`x` in the input of `b` and `c` has"), "{found}");
+    assert_eq!(found[2]["file"], "");
+}

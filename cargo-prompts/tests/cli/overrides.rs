@@ -70,3 +70,39 @@ rules: [{ contains: Ask first, lacks: secret, in: [templates.a] }]
     }
     assert_eq!(overridden(build, "templates: { a: '{#if x}Ask first{/if}' }").codes(CHECK), crate::NONE);
 }
+
+#[test]
+fn a_command_that_applies_no_override_says_so() {
+    let folder = crate::package(&[("prompts.yaml", "instructions: Embedded."), ("new.yaml", "instructions: Other.")]);
+    let warns = |command| folder.run(&[command, "--override", "new.yaml"]).err.contains("is not applied");
+    assert_eq!(["export", "expand", "check", "show"].map(warns), [true, true, false, false]);
+}
+
+#[test]
+fn embedded_in_the_wrong_braces_warns_and_the_export_names_the_right_ones() {
+    for (style, right, mended) in [
+        ("double", "`{{> embedded}}`", "instructions: '{{> embedded}} More.'"),
+        ("none", "`braces: single`", "braces: single\ninstructions: '{> embedded} More.'"),
+    ] {
+        let yaml = format!("braces: {style}\ninstructions: Be careful.");
+        let folder = crate::package(&[
+            ("prompts.yaml", &yaml),
+            ("o.yaml", "instructions: '{> embedded} More.'"),
+            ("p.yaml", mended),
+        ]);
+        let run = folder.run(&["check", "--override", "o.yaml"]);
+        assert!(run.err.contains("[foreign-syntax]") && run.err.contains(right), "{run:?}");
+        assert!(folder.run(&["export"]).out.contains(right));
+        assert!(!folder.run(&["check", "--override", "p.yaml"]).err.contains("[foreign-syntax]"));
+        assert_eq!(folder.json(&["show", "--override", "p.yaml"])["instructions"], "Be careful. More.");
+    }
+}
+
+#[test]
+fn embedded_adds_to_the_description_of_the_server() {
+    let yaml = "server: { description: Keeps notes. }";
+    let folder =
+        crate::package(&[("prompts.yaml", yaml), ("o.yaml", "server: { description: '{> embedded} Staging.' }")]);
+    let shown = folder.json(&["show", "--override", "o.yaml"]);
+    assert!(shown["instructions"].as_str().unwrap().contains("Keeps notes. Staging."), "{shown}");
+}

@@ -221,3 +221,27 @@ fn nothing_outside_the_repository_is_read() {
     link(&outside.0.path().join("secret.yaml"), "prompts.yaml");
     folder.refuses(&[], out);
 }
+
+#[test]
+fn a_file_named_from_outside_its_package_has_that_packages_tools() {
+    let folder = folder(&[
+        ("srv/Cargo.toml", MANIFEST),
+        ("srv/src/main.rs", &router("old")),
+        ("srv/prompts.yaml", "instructions: Hi"),
+    ]);
+    folder.commit().write(&[("srv/src/main.rs", &router("new"))]);
+    assert_eq!(folder.changes(&["--file", "srv/prompts.yaml"]), ["added tools.new", "breaking tools.old"]);
+}
+
+#[test]
+fn a_package_that_the_workspace_excludes_is_no_candidate() {
+    let manifest = |name: &str| format!("[package]\nname = \"{name}\"\n[dependencies]\nrmcp = \"3\"\n");
+    let folder = folder(&[
+        ("Cargo.toml", "[workspace]\nmembers = [\"srv\"]\nexclude = [\"fixtures\"]\n"),
+        ("srv/Cargo.toml", &manifest("srv")),
+        ("srv/src/main.rs", &router("old")),
+        ("fixtures/other/Cargo.toml", &manifest("other")),
+    ]);
+    folder.commit().write(&[("srv/src/main.rs", &router("new"))]);
+    assert_eq!(folder.changes(&[]), ["added tools.new", "breaking tools.old"]);
+}

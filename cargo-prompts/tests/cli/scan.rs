@@ -122,6 +122,7 @@ fn a_saved_list_adds_what_no_scan_can_see() {
     let tool = r#"{ "name": "made", "description": "By a macro.", "inputSchema": { "properties": { "id": {} } } }"#;
     for list in [
         format!("[{tool}]"),
+        format!("{{\"tools\": [{tool}], \"nextCursor\": \"\"}}"),
         format!("\u{feff}{{\"tools\": [{tool}]}}"),
         format!("{{\"result\": {{\"tools\": [{tool}]}}}}"),
     ] {

@@ -47,3 +47,15 @@ fn export_writes_the_folders_as_served_and_never_over_their_source() {
     let run = package(&[("prompts.yaml", "instructions: A")]).run(&["export", "--skills", "out"]);
     assert!(run.status == 1 && run.err.contains("has no skills"), "{run:?}");
 }
+
+#[test]
+#[cfg(unix)]
+fn an_exported_script_can_be_run() {
+    let yaml = "skills: [{ path: triage, files: [run.sh] }]";
+    let folder =
+        package(&[("prompts.yaml", yaml), ("triage/SKILL.md", MAIN), ("triage/run.sh", "#!/bin/sh\necho ran\n")]);
+    assert_eq!(folder.run(&["export", "--skills", "out"]).status, 0);
+    let run = |name: &str| std::process::Command::new(folder.0.path().join("out/triage").join(name)).output();
+    assert_eq!(run("run.sh").unwrap().stdout, b"ran\n");
+    assert_eq!(run("SKILL.md").unwrap_err().kind(), std::io::ErrorKind::PermissionDenied);
+}

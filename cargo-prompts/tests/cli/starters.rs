@@ -128,3 +128,27 @@ fn export_keeps_brace_styles_and_the_trigger_rules() {
         assert_eq!(folder.run(&["render", name, "--arg", "x=1", "--override", "o.yaml"]).out, text);
     }
 }
+
+#[test]
+fn init_freezes_neither_the_version_nor_one_build() {
+    let rust = r#"
+        #[tool_router]
+        impl Notes {
+            #[cfg_attr(unix, doc = "Finds all.")]
+            #[cfg_attr(not(unix), doc = "Finds some.")]
+            #[tool]
+            fn find(&self) {}
+        }
+        impl ServerHandler for Notes {
+            fn get_info(&self) -> Info {
+                info.with_instructions(concat!("Notes v", env!("CARGO_PKG_VERSION"), ", as of 7.8.9. {", env!("CARGO_PKG_VERSION"), "}"))
+            }
+        }"#;
+    let folder = package(&[("src/main.rs", rust)]);
+    folder.write(&[("Cargo.toml", "[package]\nname = \"notes\"\nversion = \"7.8.9\"\n[workspace]\n")]);
+    let before = folder.json(&["show"]);
+    assert_eq!(folder.run(&["init"]).status, 0);
+    assert_eq!(folder.json(&["show"]), before);
+    let written = folder.read("prompts.yaml");
+    assert!(written.contains("Notes v{server.version}, as of 7.8.9.") && !written.contains("Finds"), "{written}");
+}

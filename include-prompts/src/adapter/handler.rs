@@ -108,6 +108,15 @@ macro_rules! __handler {
             }
         }
 
+        trait Task<T>: ::std::future::Future<Output = T> + MaybeSendFuture {}
+
+        impl<T, F: ::std::future::Future<Output = T> + MaybeSendFuture> Task<T> for F {}
+
+        /// Each of rmcp's futures that holds ours would otherwise hold its room, and a copy of the code to drop it.
+        fn erased<'a, T>(future: impl Task<T> + 'a) -> ::std::pin::Pin<Box<dyn Task<T> + 'a>> {
+            Box::pin(future)
+        }
+
         fn always(_: &impl Server) -> bool {
             true
         }
@@ -287,8 +296,7 @@ macro_rules! __handler {
 macro_rules! __patch {
     ($($method:ident = $ours:ident($($input:ident: $type:ty),*) -> $output:ty;)*) => {$(
         async fn $method(&self, $($input: $type),*) -> Reply<$output> {
-            // Unboxed, the future would take room in each of rmcp's that holds it.
-            Box::pin(self.$ours($($input),*)).await.map_err(rmcp_error)
+            erased(self.$ours($($input),*)).await.map_err(rmcp_error)
         }
     )*};
 }

@@ -113,6 +113,12 @@ macro_rules! __shared {
         struct Tools(model::ListToolsResult);
 
         impl ToolPage for Tools {
+            type Entry = model::Tool;
+
+            fn entries(&self) -> &[model::Tool] {
+                &self.0.tools
+            }
+
             fn tools(&self) -> Vec<Tool> {
                 self.0.tools.iter().map(our_tool).collect()
             }

@@ -16,7 +16,7 @@ macro_rules! __list_beside_skills {
                 theirs = Some(page.map(|page| to_json(&page)).map_err(our_error));
             }
             let request = self.request(context);
-            let page = Box::pin(self.wrapper.beside_skills(&request, SkillList::$list, is_first, theirs)).await;
+            let page = erased(self.wrapper.beside_skills(&request, SkillList::$list, is_first, theirs)).await;
             page.and_then(from_json).map_err(rmcp_error)
         }
     )*};
@@ -32,7 +32,7 @@ macro_rules! __look_up_in_skills {
                 return self.inner.$method(params, context).await;
             }
             let (request, uri, lookup) = (self.request(context), params.uri.clone(), SkillLookup::$lookup);
-            let ours = Box::pin(self.wrapper.look_up(&request, lookup, &uri)).await;
+            let ours = erased(self.wrapper.look_up(&request, lookup, &uri)).await;
             let answer = match ours.map_err(rmcp_error)? {
                 Some(result) => from_json::<$result>(result).map(<$output>::from),
                 None if $has_method(&self.inner) => {

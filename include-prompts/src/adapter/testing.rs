@@ -53,7 +53,7 @@ macro_rules! __testing {
 
             /// What a client gets from `server`, as `cargo prompts show --format json -- COMMAND` prints it.
             ///
-            /// Pass the server as you run it. This only lists, so the text of a prompt is unknown.
+            /// It is a `serde_json::Value`. Pass the server as you run it. This only lists, so the text of a prompt is unknown.
             ///
             /// # Panics
             ///

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
-use prompts_core::overrides::{Change, Compiled, Outcome};
+use prompts_core::overrides::{Accepted, Change, Compiled, Outcome};
 
 use super::error::Findings;
 use super::report::OverrideReport;
@@ -94,7 +94,7 @@ impl OverrideFile {
         {
             last.inputs = reading.inputs;
         }
-        if let Some((changes, model)) = reading.outcome.accepted {
+        if let Some(Accepted { changes, model }) = reading.outcome.accepted {
             last.accepted = changes;
             let overridden = model.map(|model| Arc::new(Texts::overridden(self.catalog.tables, model)));
             self.swap(overridden.unwrap_or_else(|| self.catalog.embedded().clone()));

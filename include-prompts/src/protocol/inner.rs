@@ -70,6 +70,11 @@ impl Method {
 
 /// A result of `tools/list` that stays in rmcp's types, so that no schema is copied.
 pub trait ToolPage: Default {
+    type Entry: Clone + PartialEq + Send + Sync + 'static;
+
+    /// The tools as they were listed. Comparing them costs far less than converting them.
+    fn entries(&self) -> &[Self::Entry];
+
     fn tools(&self) -> Vec<Tool>;
 
     fn next_cursor(&mut self) -> &mut Option<String>;

@@ -9,7 +9,7 @@ use super::outputs::Outputs;
 
 /// The first enabled one of a call's tools, else the first.
 pub fn tool_name(call: &Call, scene: &Scene<'_>) -> String {
-    let first = call.tools.first().map(|(_, name)| name);
+    let first = call.tools.first().map(|tool| &tool.name);
     chosen_tool(scene, call).map(|tool| &tool.name).or(first).cloned().unwrap_or_default()
 }
 

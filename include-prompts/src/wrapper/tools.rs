@@ -40,20 +40,20 @@ impl Wrapper {
             page => page?,
         };
 
-        let own = page.tools();
         let is_whole = is_first && page.next_cursor().is_none();
-        let follows_tools = || adds_workflow_tools || own.iter().any(|tool| wording_follows_tools(&texts.server, tool));
+        let follows_tools =
+            || adds_workflow_tools || page.tools().iter().any(|tool| wording_follows_tools(&texts.server, tool));
         if walk.is_none() && !is_whole && follows_tools() {
             walk = Some(Walk::new(tools_on(inner, &texts.server).await));
         }
         let all = walk.as_ref().map(|walk| walk.tools.clone());
         if let Some(walk) = walk {
-            walk.pause(own.len(), page.next_cursor());
+            walk.pause(page.entries().len(), page.next_cursor());
         }
 
         let vars = self.prompts.vars.clone();
-        let inputs = Inputs { revision: inner.revision(), is_whole, adds_workflow_tools, vars, page: own, all };
-        let listing = texts.listings.get_or_make(inputs, |inputs| self.listing(&texts, inputs));
+        let inputs = Inputs { revision: inner.revision(), is_whole, adds_workflow_tools, vars, all };
+        let listing = texts.listings.get_or_make(inputs, &page, |inputs| self.listing(&texts, inputs, &page.tools()));
         self.warn_of_missing_tools(&texts, &listing.missing);
         if is_first && !is_whole {
             self.check_pages_once(inner, &texts).await;
@@ -63,13 +63,12 @@ impl Wrapper {
         Ok(page)
     }
 
-    fn listing(&self, texts: &Texts, inputs: &Inputs) -> Listing {
-        let on =
-            inputs.all.clone().unwrap_or_else(|| serve::in_compiled_order(&texts.server, inputs.page.clone()).into());
+    fn listing(&self, texts: &Texts, inputs: &Inputs, page: &[Tool]) -> Listing {
+        let on = inputs.all.clone().unwrap_or_else(|| serve::in_compiled_order(&texts.server, page.to_vec()).into());
         let scene = Scene { tools: &on, ..self.prompts.scene(texts) };
         let added = inputs.adds_workflow_tools.then(|| workflow_tools(texts, &scene, inputs.revision));
         Listing {
-            worded: inputs.page.iter().map(|own| serve::tool(&scene, own, inputs.revision)).collect(),
+            worded: page.iter().map(|own| serve::tool(&scene, own, inputs.revision)).collect(),
             workflow_tools: added.unwrap_or_default(),
             missing: if inputs.is_whole { self.missing_tools(texts, &on) } else { Vec::new() },
         }

@@ -22,7 +22,7 @@ pub fn expression(embedded: &Parts) -> TokenStream {
 }
 
 /// `text` in the builds where `when` holds, and nothing in the others.
-pub fn text_when(when: &Test, text: &str) -> TokenStream {
+fn text_when(when: &Test, text: &str) -> TokenStream {
     if *when == Test::ALWAYS {
         return quote!(#text);
     }

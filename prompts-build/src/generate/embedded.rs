@@ -1,8 +1,8 @@
 //! The embedded text: vars at their defaults, and tools as far as `cfg` decides them.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
-use prompts_core::model::{Part, Parts, Server, Slot, Test};
+use prompts_core::model::{Part, Parts, Server, Slot, Test, builds_by_name};
 use prompts_core::render::{Scene, Value, escape, sections};
 
 /// A table cell is written out for each setting of the options in it, up to this many.
@@ -10,17 +10,12 @@ const CELL_OPTIONS: usize = 8;
 
 pub struct Embedder<'a> {
     server: &'a Server,
-    builds_with: HashMap<&'a str, Test>,
+    builds_with: BTreeMap<&'a str, Test>,
 }
 
 impl<'a> Embedder<'a> {
     pub fn new(server: &'a Server) -> Self {
-        let mut builds_with = HashMap::new();
-        for tool in &server.tools {
-            let builds = builds_with.entry(tool.name.as_str()).or_insert(Test::NEVER);
-            *builds = std::mem::take(builds).or(tool.cfg.clone());
-        }
-        Self { server, builds_with }
+        Self { server, builds_with: builds_by_name(&server.tools) }
     }
 
     fn scene(&self) -> Scene<'a> {

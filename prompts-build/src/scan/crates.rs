@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use prompts_core::diagnostic::{Code, Report};
-use prompts_core::read::Files;
+use prompts_core::read::{Files, NamedFile};
 use prompts_core::source::Text;
 
 use super::rust::{Definition, Flaw, Program, Sources};
-use crate::compilation::Request;
+use crate::request::Request;
 
 pub struct Crates {
     pub program: Program,
@@ -24,7 +24,7 @@ pub fn scan_path(folders: &[&Path], path: &Text, files: &mut Files, report: &mut
     match &found {
         Some(found) => {
             let file = if files.store.is_folder(found) { found.join("lib.rs") } else { found.clone() };
-            files.named.push((file, path.span.clone()));
+            files.named.push(NamedFile { path: file, span: path.span.clone() });
         }
         None => {
             files.inputs.push(folders[0].join(&path.value));

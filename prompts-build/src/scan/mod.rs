@@ -21,7 +21,7 @@ use prompts_core::read::{Files, Named, Spec};
 use prompts_core::resolve::{Package, UnreadPart};
 use prompts_core::source::{Span, Text};
 
-use crate::compilation::Request;
+use crate::request::Request;
 use context::Context;
 use crates::Crates;
 use effort::Effort;
@@ -35,7 +35,7 @@ pub fn scan(request: &Request, spec: &Spec, files: &mut Files, report: &mut Repo
             name: manifest.name.clone(),
             version: manifest.version.clone(),
             description: manifest.description.clone(),
-            features: Some(manifest.features.iter().map(|(name, _)| name.clone()).collect()),
+            features: Some(manifest.features.keys().cloned().collect()),
             ..Package::default()
         },
         None => Package { name: "server".to_owned(), ..Package::default() },
@@ -84,7 +84,7 @@ fn read_source(
         let (crates, effort) = (Crates::load(request, paths, sources), Effort::default());
         note_flaws(&crates, package, report);
         let code = server::Code::new(Context::new(&crates.program, manifest, &effort), crates.wanted_items());
-        let servers = code.read(&wanted, request.is_for_cli, package, report);
+        let servers = code.read(&wanted, request.is_thorough, package, report);
         let start = crates.program.texts().next().map(|source| Span::new(source, 0..0)).unwrap_or_default();
         if effort.is_exhausted() {
             package.unread.push(unread_tools(start, "the source takes too much work to follow"));
@@ -141,7 +141,7 @@ fn add_saved(folder: &Path, spec: &Spec, files: &mut Files, package: &mut Packag
 
     let scanned: HashSet<_> = package.tools.iter().map(|found| found.tool.name.clone()).collect();
     // A list saved from this very server has its workflows among the tools.
-    let workflows = spec.templates.iter().filter(|template| template.workflow.as_ref().is_some_and(|own| own.is_tool));
+    let workflows = spec.templates.iter().filter(|template| template.is_tool());
     let workflows: HashSet<_> = workflows.map(|template| &*template.name).collect();
     let is_known = |tool: &Tool| {
         scanned.contains(&tool.name) || (workflows.contains(&*tool.name) && tool.param("dry_run").is_some())

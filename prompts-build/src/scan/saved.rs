@@ -41,7 +41,7 @@ pub fn read(folder: &Path, name: &Text, files: &mut Files, report: &mut Report) 
             .help(HELP);
         return None;
     };
-    if result.get("nextCursor").is_some_and(Value::is_string) {
+    if result["nextCursor"].as_str().is_some_and(|cursor| !cursor.is_empty()) {
         report
             .add(
                 Code::InvalidValue,

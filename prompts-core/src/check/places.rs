@@ -56,7 +56,7 @@ impl<'a> Places<'a> {
         let kind = if template.workflow.is_some() { "workflows" } else { "templates" };
         let path = format!("{kind}.{}", template.name);
         self.add_labels(&path, &template.title, &template.description);
-        if template.workflow.as_ref().is_some_and(|workflow| workflow.is_tool) {
+        if template.is_tool() {
             self.add_labels(&format!("tools.{}", template.name), &template.title, &template.description);
         }
         for argument in template.arguments.iter().flatten() {

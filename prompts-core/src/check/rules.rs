@@ -178,16 +178,10 @@ fn report_unknown(subject: &Subject<'_>, name: &Text, entries: &[Target], report
         report.add(Code::UnknownReference, &name.span, format!("a rule cannot be about `{name}`")).help(help);
         return;
     }
-    if subject.spec.unread.iter().any(|unread| unread == kind) || (kind == "tools" && subject.package.scan_failed) {
+    if subject.spec.is_unread(kind) || (kind == "tools" && subject.package.scan_failed) {
         return;
     }
-    let mut known = entries.iter().filter_map(|target| target.name.strip_prefix(kind)?.strip_prefix('.'));
+    let known = entries.iter().filter_map(|target| target.name.strip_prefix(kind)?.strip_prefix('.'));
     let code = if kind == "tools" { Code::UnknownTool } else { Code::UnknownReference };
-    report.unknown(
-        code,
-        &name.span,
-        format!("`{kind}` has no `{pattern}`"),
-        (pattern, &mut known),
-        "remove it from the rule",
-    );
+    report.unknown(code, &name.span, format!("`{kind}` has no `{pattern}`"), pattern, known, "remove it from the rule");
 }

@@ -11,7 +11,7 @@ use crate::model::Size;
 use crate::model::pack::{Pack, Reader, Writer};
 
 /// The word for every client.
-pub const EVERY: &str = "all";
+const EVERY: &str = "all";
 
 pub struct Client {
     /// As `clients` lists it. A name is never removed.

@@ -14,6 +14,8 @@ pub use code::Code;
 #[cfg(feature = "compile")]
 pub use levels::{Edition, Levels, LintSetting, Setting};
 #[cfg(feature = "compile")]
+pub(crate) use report::letters;
+#[cfg(feature = "compile")]
 pub use report::{Fact, Problem, Report, deny_warnings};
 #[cfg(feature = "compile")]
 pub use snippet::{Style, publish};
@@ -55,7 +57,8 @@ pub struct Diagnostic {
     pub line: usize,
     /// The column in characters, from 1; 0 for text that has no file.
     pub column: usize,
-    /// The served text that it is about, such as `tools.note_read.description`, if it is about one.
+    /// The served text that it is about, such as `tools.note_read.description`. Findings on a running
+    /// server have it, and those on budgets, tool names and schemas.
     pub path: Option<String>,
     rendered: String,
 }

@@ -174,10 +174,11 @@ impl Report {
         code: Code,
         span: &Span,
         message: String,
-        (name, known): (&str, &mut dyn Iterator<Item = &'k str>),
+        name: &str,
+        known: impl IntoIterator<Item = &'k str>,
         otherwise: &str,
     ) -> Option<&'k str> {
-        let known: Vec<_> = known.take(self.comparisons_left.max(13)).collect();
+        let known: Vec<_> = known.into_iter().take(self.comparisons_left.max(13)).collect();
         let nearest = self.nearest(name, &known);
         let choice = || format!("use {}`{}`", if known.len() > 1 { "one of " } else { "" }, known.join("`, `"));
         let help = match nearest {
@@ -193,16 +194,16 @@ impl Report {
     /// The one of `known` that `name` is most likely a slip for.
     pub fn nearest<'k>(&mut self, name: &str, known: &[&'k str]) -> Option<&'k str> {
         self.comparisons_left = self.comparisons_left.checked_sub(known.len()).filter(|_| name.len() <= 128)?;
-        let plain = |name: &str| name.to_lowercase().replace(['-', '_'], "");
+
         let words = |name: &str| {
             let mut words: Vec<_> = name.split(['-', '_']).map(|word| word.trim_end_matches('s').to_owned()).collect();
             words.sort();
             words
         };
-        let (wanted, wanted_words) = (plain(name), words(name));
+        let (wanted, wanted_words) = (letters(name), words(name));
         let allowed = (wanted.len() / 3).max(1);
         let distance = |candidate: &str| {
-            let other = plain(candidate);
+            let other = letters(candidate);
             let edits = strsim::osa_distance(&wanted, &other);
             if edits <= allowed && edits < wanted.len() {
                 return Some(edits);
@@ -296,4 +297,9 @@ fn has_false_space(span: &Span) -> bool {
     let start = text[start..at].rmatch_indices('\n').nth(1).map_or(start, |(found, _)| start + found);
     let near = &text[start..text[at..end].find('\n').map_or(end, |found| at + found)];
     near.contains(":\u{a0}") || near.lines().any(|line| line.trim_start_matches([' ', '-']).starts_with('\u{a0}'))
+}
+
+/// What is left of a name without its case and its separators.
+pub(crate) fn letters(name: &str) -> String {
+    name.to_lowercase().replace(['-', '_'], "")
 }

@@ -16,7 +16,7 @@ const CONTEXT: usize = 200;
 pub enum Style {
     Plain,
     Coloured,
-    /// For `compile_error!` and `cargo::error`, which write the word "error" themselves.
+    /// For `compile_error!`, which writes the word "error" itself.
     AfterLevel,
 }
 
@@ -120,8 +120,12 @@ fn publish_one(problem: &Problem, style: Style, lines: &mut Lines) -> Diagnostic
         group = group.element(annotate_snippets::Level::HELP.message(help));
     }
     let renderer = if style == Style::Coloured { Renderer::styled() } else { Renderer::plain() };
-    // A text that a server listed is quoted under its path, which is no file.
-    let excerpt = excerpt.filter(|excerpt| problem.path.as_ref() != Some(&excerpt.source.name));
+    // What a server listed is quoted under its path or that of its tool, which is no file.
+    let is_path = |name: &str| {
+        let below = problem.path.as_ref().and_then(|path| path.strip_prefix(name));
+        below.is_some_and(|below| below.is_empty() || below.starts_with('.'))
+    };
+    let excerpt = excerpt.filter(|excerpt| !is_path(&excerpt.source.name));
     Diagnostic {
         code,
         level: problem.level,

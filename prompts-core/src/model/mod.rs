@@ -24,7 +24,7 @@ pub use skill::{Digest, Skill, SkillBody, SkillFile};
 pub use template::{Argument, Body, Constant, ContentKind, Icon, Kind, Template, Turn};
 pub use tool::{Choice, Field, NewlyRead, Tool};
 pub use wording::{ParamWording, Wording};
-pub use workflow::{Action, Call, Input, Step, Workflow};
+pub use workflow::{Action, Call, Candidate, Input, Step, Workflow};
 
 #[derive(Default)]
 pub struct Model {
@@ -109,9 +109,22 @@ pub struct Outline {
 }
 pack!(struct Outline { is_offered } if is_offered { text });
 
+/// For each name, the builds that have a tool of that name.
+pub fn builds_by_name(tools: &[Tool]) -> BTreeMap<&str, Test> {
+    let mut builds = BTreeMap::new();
+    for tool in tools {
+        let earlier = builds.remove(&*tool.name).unwrap_or(Test::NEVER);
+        builds.insert(&*tool.name, earlier.or(tool.cfg.clone()));
+    }
+    builds
+}
+
 /// A JSON object of the keys that have a value.
 pub fn object<'a>(keys: impl IntoIterator<Item = (&'a str, Option<serde_json::Value>)>) -> Object {
-    keys.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
+    // `collect` would link a sort for each type of `keys`.
+    let mut object = Object::new();
+    object.extend(keys.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))));
+    object
 }
 
 pub struct Trigger {

@@ -150,6 +150,14 @@ impl Parts {
         self
     }
 
+    pub fn new_paragraph(&mut self) -> &mut Self {
+        self.text(match self.0.last() {
+            None => "",
+            Some(Part::Text(last)) if last.ends_with('\n') => "\n",
+            Some(_) => "\n\n",
+        })
+    }
+
     pub fn append(&mut self, parts: Self) -> &mut Self {
         for part in parts.0 {
             self.push(part);

@@ -30,7 +30,8 @@ pub fn may_have(schema: &Object, keyword: &str) -> bool {
 
 /// What a local `$ref` names within `root`.
 pub fn referenced<'a>(root: &'a Object, reference: &str) -> Option<&'a Value> {
-    let pointer = reference.strip_prefix("#/")?;
+    let pointer = super::subschemas::pointer_of(reference)?;
+    let pointer = pointer.strip_prefix('/')?;
     let (first, rest) = pointer.split_at(pointer.find('/').unwrap_or(pointer.len()));
     root.get(first)?.pointer(rest)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::pack::{Pack, Reader, Writer, pack};
-use super::{Part, Parts, Server, Test, Tool};
+use super::{Parts, Server, Test, Tool};
 
 /// What replaces or extends the inner server's text.
 #[derive(Clone, Default)]
@@ -57,12 +57,7 @@ impl Wording {
     pub fn served_description(&self, own: Option<&str>) -> Parts {
         let mut text = self.summary(own);
         if !self.appendix.0.is_empty() {
-            let gap = match text.0.last() {
-                None => "",
-                Some(Part::Text(last)) if last.ends_with('\n') => "\n",
-                Some(_) => "\n\n",
-            };
-            text.text(gap).append(self.appendix.clone());
+            text.new_paragraph().append(self.appendix.clone());
         }
         text
     }

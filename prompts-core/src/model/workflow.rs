@@ -73,10 +73,16 @@ pack!(
 
 pub struct Call {
     /// The first enabled one is called. Another server's is `server/tool`, and counts as enabled.
-    pub tools: Vec<(Test, String)>,
+    pub tools: Vec<Candidate>,
     pub with: Vec<(String, Input)>,
 }
 pack!(struct Call { tools, with });
+
+pub struct Candidate {
+    pub is_enabled: Test,
+    pub name: String,
+}
+pack!(struct Candidate { is_enabled, name });
 
 pub enum Input {
     /// A literal, as JSON.

@@ -32,7 +32,7 @@ enum Value {
 
 impl Change {
     /// What other texts use comes first.
-    pub(super) fn order(&self) -> (u8, (usize, usize)) {
+    pub(super) fn order(&self) -> impl Ord + use<> {
         let rank = match self.entry {
             Entry::Var(_) => 0,
             Entry::Fragment(_) => 1,
@@ -141,7 +141,7 @@ fn can_be_hidden(name: &Text, compiled: &Spec, file: &Spec, report: &mut Report)
             format!("the file has no prompt `{name}` to hide"),
             "remove it; tools and hand-written prompts cannot be hidden",
         );
-        report.about(entry).unknown(Code::UnknownReference, &span, message, (name, &mut prompts()), otherwise);
+        report.about(entry).unknown(Code::UnknownReference, &span, message, name, prompts(), otherwise);
     }
     is_prompt
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::own_text::OwnText;
-use crate::parse::{in_double_braces, quote_in};
+use crate::parse::{Found, Tag, find_tags, in_double_braces, quote_in};
 use crate::read::{BodySpec, Named, Spec, TemplateSpec, ToolSpec};
 use crate::resolve::{EMBEDDED, Package};
 use crate::source::{Braces, Span, Text};
@@ -18,6 +18,9 @@ pub(super) fn pair(file: &mut Spec, compiled: &Spec, package: &Package) {
         file.instructions.iter_mut().for_each(|text| link(text, &generated));
     }
     pair_or_drop(&mut file.instructions, compiled.instructions.as_ref(), own.instructions());
+    if let Some(description) = &mut file.server.description {
+        fill_in(description, compiled.server.description.as_deref().unwrap_or(&package.description));
+    }
     pair_by_name(&mut file.fragments, &compiled.fragments);
     pair_by_name(&mut file.resources, &compiled.resources);
 
@@ -39,6 +42,15 @@ fn link(text: &mut Text, compiled: &Text) {
         text.clone_from(compiled);
     } else if text.contains(EMBEDDED) {
         text.embedded = Some(Arc::new(compiled.clone()));
+    }
+}
+
+/// For a text that has no other tags. Only the first is filled in, so the text cannot grow past a limit.
+fn fill_in(text: &mut Text, compiled: &str) {
+    let first = find_tags(text, Braces::Single).find(|found| matches!(found.tag, Ok(Tag::Fragment(EMBEDDED))));
+    if let Some(Found { body, braces, .. }) = first {
+        let filled = [&text[..body.start - braces], compiled, &text[body.end + braces..]].concat();
+        *text = Text::derived(filled, &text.span);
     }
 }
 

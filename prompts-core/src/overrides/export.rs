@@ -10,11 +10,6 @@ use crate::resolve::Package;
 use crate::source::{Braces, Text};
 use crate::write::{Map, Node};
 
-const HEAD: &str = "\
-# An override: change the wording, and delete what you leave as it is, so that it follows later releases.
-# `{> embedded}` in a text stands for the text that it replaces, and `hide: [NAME]` takes a prompt out.
-";
-
 /// The YAML of an override of `spec`.
 pub fn export(spec: &Spec, package: &Package) -> String {
     let own = OwnText::new(spec, package);
@@ -41,7 +36,19 @@ pub fn export(spec: &Spec, package: &Package) -> String {
         .with("tools", Some(tools(spec, package, &own)))
         .with("templates", templates(false))
         .with("workflows", templates(true));
-    format!("{HEAD}{remark}{}", file.document())
+    format!("{}{remark}{}", head(spec.braces), file.document())
+}
+
+fn head(style: Braces) -> String {
+    let tag = match style {
+        Braces::Single => "`{> embedded}`",
+        Braces::Double => "`{{> embedded}}`",
+        Braces::None => "Under `braces: single`, `{> embedded}`",
+    };
+    format!(
+        "# An override: change the wording, and delete what you leave as it is, so that it follows later releases.\n\
+         # {tag} in a text stands for the text that it replaces, and `hide: [NAME]` takes a prompt out.\n"
+    )
 }
 
 fn server(spec: &Spec) -> Map {
@@ -58,11 +65,7 @@ fn list(texts: &[Text]) -> Node {
 }
 
 fn braces(style: Braces, inherited: Braces) -> Option<&'static str> {
-    (style != inherited).then_some(match style {
-        Braces::Single => "single",
-        Braces::Double => "double",
-        Braces::None => "none",
-    })
+    crate::read::keys::BRACES.word_for(style).filter(|_| style != inherited)
 }
 
 /// Text from Rust is written so that none of it is a tag.

@@ -97,15 +97,14 @@ pub(super) fn template(old: Option<&TemplateSpec>, new: &TemplateSpec, report: &
         match places.get(&*new.name) {
             Some(&place) => argument(&mut arguments[place], new, drives_calls, report),
             None => {
-                let (message, mut known) = (
-                    format!("`{name}` has no argument `{}`", new.name),
-                    arguments.iter().map(|argument| &*argument.name),
-                );
+                let message = format!("`{name}` has no argument `{}`", new.name);
+                let known = arguments.iter().map(|argument| &*argument.name);
                 report.unknown(
                     Code::UnknownArgument,
                     &new.name.span,
                     message,
-                    (&new.name, &mut known),
+                    &new.name,
+                    known,
                     "remove it; an override cannot add one",
                 );
             }
@@ -135,7 +134,9 @@ fn argument(old: &mut ArgumentSpec, new: &ArgumentSpec, drives_calls: bool, repo
     ];
     if let Some((key, _)) = fixed.iter().find(|(_, is_changed)| *is_changed) {
         let message = format!("an override cannot change `{key}` of the argument `{}`", new.name);
-        let help = if drives_calls || required {
+        let help = if drives_calls {
+            "change only its `title` or `description`: the arguments of this prompt go into calls or reads"
+        } else if required {
             "change only its `title` or `description`"
         } else {
             "change only its `title`, `description` or `default`"

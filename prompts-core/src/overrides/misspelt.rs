@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::diagnostic::{Code, Level, Problem};
+use crate::diagnostic::{Code, Level, Problem, letters};
 use crate::read::Spec;
 use crate::source::Text;
 
@@ -19,7 +19,6 @@ pub(super) fn names(compiled: &Spec, file: &Spec) -> Vec<Problem> {
         let others: HashSet<&str> = others.iter().map(|name| &***name).collect();
         these.iter().copied().filter(|name| name.len() <= 128 && !others.contains(&***name)).collect()
     }
-    let letters = |name: &str| name.to_lowercase().replace(['-', '_'], "");
     let mut problems = Vec::new();
     for ((kind, old), new) in ["var", "fragment", "template"].into_iter().zip(names_of(compiled)).zip(names_of(file)) {
         let left_out = only_in(&old, &new);

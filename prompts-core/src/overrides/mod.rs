@@ -36,13 +36,20 @@ pub struct Compiled {
 
 pub struct Outcome {
     pub is_found: bool,
-    /// The changes that apply, and the result unless there are none. `None` if the file as a whole was refused.
-    pub accepted: Option<(Vec<Change>, Option<Model>)>,
+    /// `None` if the file as a whole was refused.
+    pub accepted: Option<Accepted>,
     /// In source order. An error means that some part of the file was refused.
     pub problems: Vec<Problem>,
     pub verdicts: Vec<Verdict>,
     /// The files and folders whose change would change the outcome.
     pub inputs: Vec<PathBuf>,
+}
+
+#[derive(Default)]
+pub struct Accepted {
+    pub changes: Vec<Change>,
+    /// `None` without changes.
+    pub model: Option<Model>,
 }
 
 impl Outcome {
@@ -51,7 +58,7 @@ impl Outcome {
         let is_missing = path.metadata().is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound);
         is_missing.then(|| Self {
             is_found: false,
-            accepted: Some((Vec::new(), None)),
+            accepted: Some(Accepted::default()),
             problems: Vec::new(),
             verdicts: Vec::new(),
             inputs: vec![path.to_owned()],
@@ -71,10 +78,15 @@ impl Outcome {
 }
 
 /// What tells problems apart, wherever they point.
-type Identity = (Code, String, Option<Entry>);
+#[derive(PartialEq, Eq, Hash)]
+struct Identity {
+    code: Code,
+    message: String,
+    entry: Option<Entry>,
+}
 
 fn identity(problem: &Problem) -> Identity {
-    (problem.code, problem.message.clone(), problem.entry.clone())
+    Identity { code: problem.code, message: problem.message.clone(), entry: problem.entry.clone() }
 }
 
 impl Compiled {
@@ -129,7 +141,7 @@ impl Compiled {
         if accepted.is_none() {
             refused_in_all = previous.iter().map(|change| change.entry.clone()).collect();
         }
-        let in_force = accepted.as_ref().map_or(previous, |(changes, _)| changes);
+        let in_force = accepted.as_ref().map_or(previous, |accepted| &accepted.changes);
         let this_build = Scene { flags: Some(flags), ..Scene::new(&self.server, &self.server.tools) };
         let verdicts = verdicts::of(&self.spec, &this_build, in_force, &refused_in_all);
         let mut outcome = Outcome { is_found: true, accepted, problems, verdicts, inputs: files.inputs };

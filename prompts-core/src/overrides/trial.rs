@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Change, Compiled, Identity, changes, identity};
+use super::{Accepted, Change, Compiled, Identity, changes, identity};
 use crate::diagnostic::{Code, Level, Problem, Report};
 use crate::model::Model;
 use crate::render::Scene;
@@ -49,7 +49,7 @@ impl<'a> Trial<'a> {
         self.probes.clear();
     }
 
-    pub fn settle(&mut self, file: &Span, reported: &mut Vec<Problem>) -> Option<(Vec<Change>, Option<Model>)> {
+    pub fn settle(&mut self, file: &Span, reported: &mut Vec<Problem>) -> Option<Accepted> {
         while !self.changes.is_empty() {
             let Some((model, problems)) = self.run(self.changes.len()) else {
                 let mut report = Report::default();
@@ -72,7 +72,7 @@ impl<'a> Trial<'a> {
                         reported.push(warning);
                     }
                 }
-                return Some((std::mem::take(&mut self.changes), Some(model)));
+                return Some(Accepted { changes: std::mem::take(&mut self.changes), model: Some(model) });
             }
             let blamed = self.blame(errors);
             // As in the build, later breaches of a limit follow from the first.
@@ -83,9 +83,10 @@ impl<'a> Trial<'a> {
                     || (is_too_large && error.code == Code::TooLarge))
             };
             reported.extend(blamed.iter().filter(is_news).map(|(_, error)| error.clone()));
-            self.refuse(blamed.into_iter().map(|(entry, _)| entry).collect());
+            let causes = blamed.into_iter().map(|(entry, error)| self.lost_by(&entry, error).unwrap_or(entry));
+            self.refuse(causes.collect());
         }
-        Some((Vec::new(), None))
+        Some(Accepted::default())
     }
 
     /// The entries to take out, each with its errors.
@@ -101,6 +102,11 @@ impl<'a> Trial<'a> {
             }
         }
         blamed
+    }
+
+    /// The fragment or var that the last good text of `entry` had, and that the file has since dropped.
+    fn lost_by(&self, entry: &Entry, error: Problem) -> Option<Entry> {
+        error.missing.filter(|missing| self.restored.contains(entry) && self.previous.contains_key(missing))
     }
 
     /// Whether it is a use of a fragment or var that the file would have added.

@@ -172,6 +172,50 @@ pub fn mask(text: &str) -> Masked {
     masked
 }
 
+/// As [`Masked::without_code`], for text that is read as real Markdown: indented code, and HTML's code and comments,
+/// are masked too.
+pub fn rendered_prose(text: &str) -> String {
+    let mut prose = String::new();
+    for paragraph in mask_indented_code(&mask(text).without_fences).split_inclusive("\n\n") {
+        mask_spans(paragraph, &mut prose);
+    }
+    for (opening, closing) in [("<!--", "-->"), ("<pre>", "</pre>"), ("<pre ", "</pre>"), ("<code>", "</code>")] {
+        let mut at = 0;
+        while let Some(start) = prose[at..].find(opening).map(|found| at + found)
+            && let Some(length) = prose[start..].find(closing).filter(|length| *length >= opening.len())
+        {
+            at = start + length;
+            let inner = hidden(&prose[start..at]);
+            prose.replace_range(start..at, &inner);
+        }
+    }
+    prose
+}
+
+fn mask_indented_code(text: &str) -> String {
+    // `margin` is the column at which the text of the last list item starts.
+    let (mut out, mut margin, mut is_in_paragraph) = (String::new(), 0, false);
+    for line in text.split_inclusive('\n') {
+        let content = line.trim();
+        let indent = line.len() - line.trim_start().len();
+        let columns = indent + 3 * line[..indent].matches('\t').count();
+        let is_code = !content.is_empty() && !is_in_paragraph && columns >= margin + 4;
+        if is_code {
+            out.extend([&line[..indent], &hidden(content), &line[indent + content.len()..]]);
+        } else {
+            out += line;
+        }
+        is_in_paragraph = !is_code && !content.is_empty() && !content.starts_with(CODE) && heading(line).is_none();
+        if !is_code && !content.is_empty() {
+            margin = match list_item(content) {
+                Some(item) => columns + content.len() - item.trim_start().len(),
+                None => margin.min(columns),
+            };
+        }
+    }
+    out
+}
+
 fn hidden(code: &str) -> String {
     CODE.to_string().repeat(code.len())
 }

@@ -11,6 +11,7 @@ mod tag;
 pub mod xml;
 
 pub use condition::{Condition, Joint, Operand, Term};
+pub use find::{Found, find_tags};
 pub use lexer::parse;
 pub use names::{Space, is_name, is_plain_name, names_in};
 pub use placeholders::in_double_braces;

@@ -40,7 +40,9 @@ pub fn reference(body: &str) -> Option<(Space, &str)> {
     let (space, name) = body.split_once('.')?;
     let (_, space) = Space::NAMED.into_iter().chain([("skill", Space::Skill)]).find(|(known, _)| *known == space)?;
     let is_path = |c: char| c.is_alphanumeric() || "_-./".contains(c) || (space == Space::Step && "[]".contains(c));
-    (name.starts_with(|c: char| c.is_alphanumeric() || c == '_') && name.chars().all(is_path)).then_some((space, name))
+    // A skill's file may have any name.
+    let plain = if space == Space::Skill { name.split('/').next()? } else { name };
+    (name.starts_with(|c: char| c.is_alphanumeric() || c == '_') && plain.chars().all(is_path)).then_some((space, name))
 }
 
 /// The words of `prose` that cannot be taken for English, and so may name a tool, each with its offset.

@@ -21,6 +21,13 @@ pub enum Tag<'a> {
     Unreadable,
 }
 
+impl<'a> Tag<'a> {
+    /// What `body` would be between braces, if that is a sound tag.
+    pub fn of(body: &'a str) -> Option<Self> {
+        parse(body)?.ok()
+    }
+}
+
 /// The length of what stands before the closing brace, if that is on this line.
 /// It stops at the next `{`, which keeps the search for tags linear.
 pub fn body_length(text: &str) -> Option<usize> {

@@ -53,14 +53,8 @@ impl Reader<'_> {
 
     fn lint(&mut self, name: Text, node: &Node) -> Option<LintSetting> {
         let Some(code) = Code::from_name(&name) else {
-            let mut lints = Code::ALL.iter().filter(|code| code.is_lint()).map(|code| code.name());
-            self.report.unknown(
-                Code::UnknownKey,
-                &name.span,
-                format!("there is no lint `{name}`"),
-                (&name, &mut lints),
-                "",
-            );
+            let lints = Code::ALL.iter().filter(|code| code.is_lint()).map(|code| code.name());
+            self.report.unknown(Code::UnknownKey, &name.span, format!("there is no lint `{name}`"), &name, lints, "");
             return None;
         };
         if !code.is_lint() {

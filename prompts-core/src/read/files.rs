@@ -20,11 +20,17 @@ pub struct Files {
     pub allows_globs: bool,
     /// Every file and folder that was looked for, whether or not it was there.
     pub inputs: Vec<PathBuf>,
-    /// The files that the YAML names, and where.
-    pub named: Vec<(PathBuf, Span)>,
+    /// The files that the YAML names.
+    pub named: Vec<NamedFile>,
     pub(super) tally: Tally,
     bytes: usize,
     sources: usize,
+}
+
+pub struct NamedFile {
+    pub path: PathBuf,
+    /// Where the YAML names it.
+    pub span: Span,
 }
 
 impl Files {
@@ -47,7 +53,7 @@ impl Files {
             report.add(Code::InvalidValue, span, message).help("move the file below the folder of the override file");
             return None;
         }
-        self.named.push((path.to_owned(), span.clone()));
+        self.named.push(NamedFile { path: path.to_owned(), span: span.clone() });
         Some(())
     }
 

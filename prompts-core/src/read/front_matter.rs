@@ -47,7 +47,7 @@ impl Reader<'_> {
         let Some(root) = parsed else {
             let is_below_blank_line = |span: &Span| {
                 let before = span.start.checked_sub(front.start).and_then(|length| front.source().get(..length));
-                span.order().0 == front.order().0 && before.is_some_and(|before| before.contains("\n\n"))
+                span.order().file == front.order().file && before.is_some_and(|before| before.contains("\n\n"))
             };
             let problem =
                 self.report.last().filter(|it| it.code == Code::InvalidYaml && is_below_blank_line(&it.span))?;

@@ -18,13 +18,12 @@ impl Reader<'_> {
             let help = "name each file, or call `prompts_build::compile` in build.rs, which takes globs";
             return self.invalid(node, "the macro cannot take a glob: it would not notice a new file", help);
         }
-        let start = if pattern.starts_with('/') { Path::new("/") } else { self.scope.folder };
-        let mut pieces: Vec<_> = pattern.split('/').collect();
-        pieces.dedup_by(|a, b| *a == "**" && *b == "**");
-        if self.files.confined_to.is_some() && (pattern.starts_with('/') || pieces.contains(&"..")) {
+        if self.files.confined_to.is_some()
+            && (pattern.starts_with('/') || pattern.split('/').any(|piece| piece == ".."))
+        {
             return self.invalid(node, "this glob leaves the override's folder", "match files below that folder");
         }
-        let (mut paths, span) = (self.files.glob(start, &pieces), self.span(node));
+        let (mut paths, span) = (self.glob(pattern), self.span(node));
         if paths.is_empty() {
             return self.error(
                 Code::MissingFile,
@@ -35,6 +34,14 @@ impl Reader<'_> {
         }
         paths.retain(|path| self.files.admit(path, &span, self.report).is_some());
         Some(paths)
+    }
+
+    /// The files that `pattern` matches, from the folder of the YAML.
+    pub(super) fn glob(&mut self, pattern: &str) -> Vec<PathBuf> {
+        let start = if pattern.starts_with('/') { Path::new("/") } else { self.scope.folder };
+        let mut pieces: Vec<_> = pattern.split('/').collect();
+        pieces.dedup_by(|a, b| *a == "**" && *b == "**");
+        self.files.glob(start, &pieces)
     }
 }
 
@@ -70,8 +77,15 @@ impl Files {
 
 /// Whether `name` fits `pattern`, in which `*` stands for any characters.
 pub fn matches_pattern(pattern: &str, name: &str) -> bool {
-    let Some((head, rest)) = pattern.split_once('*') else { return pattern == name };
-    let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
+    matches_with("*", pattern, name)
+}
+
+/// Whether `name` fits `pattern`, in which `wildcard` stands for any characters.
+pub fn matches_with(wildcard: &str, pattern: &str, name: &str) -> bool {
+    let Some((head, rest)) = pattern.split_once(wildcard) else { return pattern == name };
+    let (middle, tail) = rest.rsplit_once(wildcard).unwrap_or(("", rest));
     let inner = name.strip_prefix(head).and_then(|name| name.strip_suffix(tail));
-    inner.and_then(|inner| middle.split('*').try_fold(inner, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
+    inner
+        .and_then(|inner| middle.split(wildcard).try_fold(inner, |rest, piece| Some(rest.split_once(piece)?.1)))
+        .is_some()
 }

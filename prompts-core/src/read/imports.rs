@@ -1,13 +1,13 @@
 //! `import`: one template or workflow a file, in YAML or in Markdown with front matter.
 
-use std::path::Path;
+use std::sync::Arc;
 
 use super::front_matter::{self, HINT};
 use super::maps::{Fields, Strangers};
 use super::node::{Node, is_yaml};
 use super::reader::Reader;
 use super::{ImportTrace, Spec, TemplateSpec, how_to_include, keys, yaml};
-use crate::source::{Entry, Span, Text};
+use crate::source::{Entry, Source, Span, Text};
 
 impl Reader<'_> {
     /// Adds the imported templates to `spec`.
@@ -42,11 +42,18 @@ impl Reader<'_> {
                 None => file.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             };
             let template = self.scoped(scope.in_file(&file)).within(Entry::Template((*stem).into()), |this| {
-                let stem = Text::derived(stem, &this.span(path));
+                if origin.is_some() && this.files.tally.is_spent() {
+                    return None;
+                }
+                let named = this.span(path);
+                let source = this.files.text(&file, &named, this.report)?;
+                // A glob would not tell which of its files is meant.
+                let span = if path.as_str().contains('*') { this.own(Span::new(&source, 0..0)) } else { named };
+                let stem = Text::derived(stem, &span);
                 match origin {
-                    Some(origin) => this.foreign(origin, &file, stem),
-                    None if is_yaml(&file) => this.yaml_import(&file, stem),
-                    None => this.markdown_import(&file, stem),
+                    Some(origin) => this.foreign(origin, &source, stem),
+                    None if is_yaml(&file) => this.yaml_import(&source, stem),
+                    None => this.markdown_import(&source, stem),
                 }
             });
             has_read_all &= template.is_some();
@@ -55,9 +62,8 @@ impl Reader<'_> {
         has_read_all.then_some(())
     }
 
-    fn yaml_import(&mut self, path: &Path, stem: Text) -> Option<TemplateSpec> {
-        let source = self.files.text(path, &stem.span, self.report)?;
-        let root = yaml::parse(&source, 0..source.text.len(), self.report)?;
+    fn yaml_import(&mut self, source: &Arc<Source>, stem: Text) -> Option<TemplateSpec> {
+        let root = yaml::parse(source, 0..source.text.len(), self.report)?;
         if root.is_text() {
             let help = "write `template:` and the text, or import a Markdown file";
             return self.expected(&root, "a template's keys", help);
@@ -70,11 +76,10 @@ impl Reader<'_> {
         self.under_written_name(&root, stem, |this, name| Some(this.imported(name, &root, Text::default())))
     }
 
-    fn markdown_import(&mut self, path: &Path, stem: Text) -> Option<TemplateSpec> {
-        let source = self.files.text(path, &stem.span, self.report)?;
-        let parts = front_matter::split(&source, self.report)?;
-        let front = parts.front_matter.clone().unwrap_or_else(|| Span::new(&source, 0..0));
-        let parsed = yaml::parse(&source, front.start..front.end, self.report);
+    fn markdown_import(&mut self, source: &Arc<Source>, stem: Text) -> Option<TemplateSpec> {
+        let parts = front_matter::split(source, self.report)?;
+        let front = parts.front_matter.clone().unwrap_or_else(|| Span::new(source, 0..0));
+        let parsed = yaml::parse(source, front.start..front.end, self.report);
         let root = self.front_matter_keys(parsed, &front)?;
         self.under_written_name(&root, stem, |this, name| {
             let body = Text::verbatim(this.own(parts.body));

@@ -256,8 +256,12 @@ impl Spec {
         keys::INCLUDED_FILE.iter().for_each(|key| self.mark_unread(key.name));
     }
 
+    pub fn is_unread(&self, kind: &str) -> bool {
+        self.unread.iter().any(|unread| unread == kind)
+    }
+
     pub(super) fn mark_unread(&mut self, kind: &str) {
-        if !self.unread.iter().any(|unread| unread == kind) {
+        if !self.is_unread(kind) {
             self.unread.push(kind.to_owned());
         }
     }

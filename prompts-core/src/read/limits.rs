@@ -68,8 +68,9 @@ impl Reader<'_> {
         let mut names = Vec::new();
         for word in self.words_field(top, "clients").unwrap_or_default() {
             names.extend(Clients::words().find(|known| *known == word.value).or_else(|| {
-                let (message, mut known) = (format!("there is no client `{word}`"), Clients::words());
-                self.report.unknown(Code::InvalidValue, &word.span, message, (&word, &mut known), "")
+                let message = format!("there is no client `{word}`");
+                let known = Clients::words();
+                self.report.unknown(Code::InvalidValue, &word.span, message, &word, known, "")
             }));
         }
         Clients::named(&names)

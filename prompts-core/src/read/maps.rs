@@ -176,8 +176,8 @@ impl Reader<'_> {
         let (span, message) = (self.span(key), format!("unknown key `{}` in {what}", key.as_str()));
         let synonym = known.iter().find(|known| known.synonyms.contains(&key.as_str()));
         let name = synonym.map_or(key.as_str(), |known| known.name);
-        let mut names = known.iter().map(|known| known.name);
-        let meant = self.report.unknown(Code::UnknownKey, &span, message, (name, &mut names), "");
+        let names = known.iter().map(|known| known.name);
+        let meant = self.report.unknown(Code::UnknownKey, &span, message, name, names, "");
         meant.filter(|meant| strsim::osa_distance(&name.to_lowercase(), meant) <= 2)
     }
 }

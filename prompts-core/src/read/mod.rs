@@ -33,8 +33,9 @@ use std::path::Path;
 
 pub use checks::{Demand, Rule};
 pub use files::Files;
+pub use files::NamedFile;
 pub use front_matter::HINT;
-pub use glob::matches_pattern;
+pub use glob::{matches_pattern, matches_with};
 pub use includes::how_to_include;
 pub use limits::Budgets;
 pub use skills::{FrontMatter, FrontMatterKey, SkillFileSpec, SkillSpec};

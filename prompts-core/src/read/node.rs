@@ -68,6 +68,11 @@ impl Node {
         matches!(self.value, Value::Map(_))
     }
 
+    /// Whether it is text without quotes that a ` #` follows.
+    pub fn ends_at_comment(&self) -> bool {
+        self.scalar().is_some_and(|scalar| scalar.is_plain) && self.span.following().starts_with(" #")
+    }
+
     /// Null is an empty map.
     pub fn is_map_or_null(&self) -> bool {
         self.is_map() || self.is_null()

@@ -143,6 +143,11 @@ pack!(struct TemplateSpec {
 });
 
 impl TemplateSpec {
+    /// Whether it is a workflow with `as: [tool]`.
+    pub fn is_tool(&self) -> bool {
+        self.workflow.as_ref().is_some_and(|workflow| workflow.is_tool)
+    }
+
     pub fn entry(&self) -> Entry {
         Entry::Template(self.name.value.as_str().into())
     }

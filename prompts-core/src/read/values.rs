@@ -49,7 +49,7 @@ impl Reader<'_> {
             return self.text_file(path);
         }
         let text = self.word(node)?;
-        if node.scalar().is_some_and(|scalar| scalar.is_plain) && node.span.following().starts_with(" #") {
+        if node.ends_at_comment() {
             self.traces.commented_texts.push(text.span.clone());
         }
         Some(text.with_braces(self.scope.braces))
@@ -91,8 +91,9 @@ impl Reader<'_> {
         let word = self.word(node)?;
         let find = |wanted: &str| choice.options.iter().find(|(name, _)| *name == wanted).map(|(_, value)| *value);
         find(&word).or_else(|| {
-            let (message, mut names) = (format!("`{word}` is not {}", choice.what), choice.words().into_iter());
-            find(self.report.unknown(Code::InvalidValue, &word.span, message, (&word, &mut names), "")?)
+            let message = format!("`{word}` is not {}", choice.what);
+            let names = choice.words().into_iter();
+            find(self.report.unknown(Code::InvalidValue, &word.span, message, &word, names, "")?)
         })
     }
 

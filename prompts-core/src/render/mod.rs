@@ -46,7 +46,7 @@ pub enum Refusal {
 
 impl Refusal {
     pub fn missing_result(id: &str, path: &[String]) -> Self {
-        Self::MissingResult(path.iter().fold(format!("step.{id}"), |name, key| name + "." + key))
+        Self::MissingResult(step_name(id, path))
     }
 }
 
@@ -218,6 +218,11 @@ impl<'a> Scene<'a> {
     pub fn tool(&self, name: &str) -> Option<&'a Tool> {
         self.tools.iter().find(|tool| tool.name == name && self.holds(&tool.cfg))
     }
+}
+
+/// A step's result, as a tag names it.
+pub(crate) fn step_name(id: &str, path: &[String]) -> String {
+    path.iter().fold(format!("step.{id}"), |name, key| name + "." + key)
 }
 
 /// Whether values stand within this URI, as opposed to being all of it.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::budget::units;
 use super::escape::cell;
-use crate::model::{Category, Part, Parts, Section, Server, Test, Tool};
+use crate::model::{Category, Part, Parts, Section, Server, Test, Tool, builds_by_name};
 
 /// Ends the trigger section, and the trigger tool's default description.
 pub const PASS_THROUGH: &str = "DO NOT rewrite, correct or explain the command. JUST pass the exact command.";
@@ -86,7 +86,9 @@ fn body(section: Section, server: &Server, tools: &[Tool]) -> Piece {
             outlines.finish()
         }
         Section::Safety => safety(server, tools),
-        Section::ToolCount => Piece::new(Test::ALWAYS, tool_count(&builds_with_each(tools))),
+        Section::ToolCount => {
+            Piece::new(Test::ALWAYS, tool_count(&Vec::from_iter(builds_by_name(tools).into_values())))
+        }
     }
 }
 
@@ -94,16 +96,6 @@ fn joined(sections: impl Iterator<Item = Section>, server: &Server, tools: &[Too
     let mut all = List::new("", "\n\n");
     sections.for_each(|section| all.add(body(section, server, tools)));
     all.finish()
-}
-
-/// For each name, the builds that have a tool of that name.
-fn builds_with_each(tools: &[Tool]) -> Vec<Test> {
-    let mut builds = BTreeMap::new();
-    for tool in tools {
-        let earlier = builds.remove(&tool.name).unwrap_or(Test::NEVER);
-        builds.insert(&tool.name, earlier.or(tool.cfg.clone()));
-    }
-    builds.into_values().collect()
 }
 
 /// How many of `builds` hold, with a branch for each `cfg` option in them.

@@ -88,7 +88,7 @@ impl Scene<'_> {
             }
             Slot::Item => "this".to_owned(),
             Slot::Var { name, .. } => format!("var.{name}"),
-            Slot::Step { id, path } => path.iter().fold(format!("step.{id}"), |name, key| name + "." + key),
+            Slot::Step { id, path } => super::step_name(id, path),
         }
     }
 

@@ -134,9 +134,9 @@ fn as_the_text_sees(argument: &Argument, value: &str, span: &dyn Fn() -> Span, r
         None => {
             let (message, takes) =
                 (format!("`{}` is never \"{value}\"", argument.name), format!("it takes {}", argument.takes()));
-            let mut values = argument.values.iter().map(String::as_str);
+            let values = argument.values.iter().map(String::as_str);
             let otherwise = if argument.values.is_empty() { takes.as_str() } else { "" };
-            report.unknown(Code::InvalidValue, &span(), message, (value, &mut values), otherwise);
+            report.unknown(Code::InvalidValue, &span(), message, value, values, otherwise);
         }
     }
     text

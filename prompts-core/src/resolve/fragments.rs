@@ -121,16 +121,16 @@ impl<'a> Library<'a> {
                 return Some(self.follow_embedded(compiled, path, report));
             }
             report.fail();
-            if !self.spec.unread.iter().any(|kind| kind == "fragments") {
-                let mut known = self.spec.fragments.iter().map(|fragment| &*fragment.name);
+            if !self.spec.is_unread("fragments") {
+                let known = self.spec.fragments.iter().map(|fragment| &*fragment.name);
                 let message = format!("there is no fragment `{name}`");
                 let otherwise = match name {
                     EMBEDDED => {
-                        "write the text out: `{> embedded}` stands only in an override, where the build knew the text that it replaces"
+                        "write the text out: `{> embedded}` stands only in an override, where the build knew the one text that it replaces, and not in `examples`"
                     }
                     _ => "add it under `fragments`",
                 };
-                report.unknown(Code::UnknownReference, &token.span(), message, (name, &mut known), otherwise);
+                report.unknown(Code::UnknownReference, &token.span(), message, name, known, otherwise);
                 report.last_lacks(Entry::Fragment(name.into()));
             }
             return None;

@@ -84,16 +84,24 @@ pub fn args_struct(template: &str) -> String {
 
 /// One Rust namespace.
 #[derive(Default)]
-struct Taken<'a>(HashMap<String, &'a str>);
+struct Taken<'a>(HashMap<String, Claim<'a>>);
+
+struct Claim<'a> {
+    name: &'a str,
+    span: &'a Span,
+}
 
 impl<'a> Taken<'a> {
-    fn claim(&mut self, rust: String, name: &'a str, span: &Span, report: &mut Report) -> bool {
-        let Some(first) = self.0.get(&rust) else { return self.0.insert(rust, name).is_none() };
-        let message = match *first == name {
+    fn claim(&mut self, rust: String, name: &'a str, span: &'a Span, report: &mut Report) -> bool {
+        let Some(first) = self.0.get(&rust) else { return self.0.insert(rust, Claim { name, span }).is_none() };
+        let message = match first.name == name {
             true => format!("`{name}` is defined twice"),
-            false => format!("`{name}` and `{first}` both become `{rust}` in Rust"),
+            false => format!("`{name}` and `{}` both become `{rust}` in Rust", first.name),
         };
-        report.add(Code::NameCollision, span, message).help("rename one of them");
+        let problem = report.add(Code::NameCollision, span, message).help("rename one of them");
+        if first.span.order().file != span.order().file {
+            problem.fact(first.span, "the first");
+        }
         false
     }
 }

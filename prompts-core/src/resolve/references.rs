@@ -35,7 +35,7 @@ impl<'a> Resolver<'a> {
             Space::Tool => self.tool_reference(name, &span, place, report).map(Part::Text),
             Space::Skill => self.skill_reference(name, &span(), report).map(Part::Text),
             Space::Prompt if self.prompts.contains(name) => Some(Part::Text(name.to_owned())),
-            Space::Prompt if self.is_unread("templates") || self.is_unread("workflows") => None,
+            Space::Prompt if self.spec.is_unread("templates") || self.spec.is_unread("workflows") => None,
             Space::Prompt => {
                 let offered =
                     self.spec.templates.iter().filter(|template| !template.is_hidden).map(|template| &template.name);
@@ -106,7 +106,7 @@ impl<'a> Resolver<'a> {
             }
             Space::Var => {
                 let Some(&default) = self.library(place.is_fixed).vars.get(name) else {
-                    if self.is_unread("vars") {
+                    if self.spec.is_unread("vars") {
                         return None;
                     }
                     let mut known = self.spec.vars.iter().map(|var| &*var.name);
@@ -141,10 +141,6 @@ impl<'a> Resolver<'a> {
         if is_own { Test::Tool(name.to_owned()) } else { Test::ALWAYS }
     }
 
-    pub(super) fn is_unread(&self, kind: &str) -> bool {
-        self.spec.unread.iter().any(|unread| unread == kind)
-    }
-
     fn unknown<T>(
         &mut self,
         span: &Span,
@@ -154,7 +150,7 @@ impl<'a> Resolver<'a> {
         otherwise: &str,
         report: &mut Report,
     ) -> Option<T> {
-        report.unknown(Code::UnknownReference, span, format!("there is no {kind} `{name}`"), (name, known), otherwise);
+        report.unknown(Code::UnknownReference, span, format!("there is no {kind} `{name}`"), name, known, otherwise);
         None
     }
 

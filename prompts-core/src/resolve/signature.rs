@@ -47,12 +47,13 @@ impl Signature {
             true => format!("{way_out}; an override cannot add an argument"),
             false => format!("add it to `arguments`, or {way_out}"),
         };
-        let mut known = self.arguments.iter().map(|argument| argument.name.as_str());
+        let known = self.arguments.iter().map(|argument| argument.name.as_str());
         report.unknown(
             Code::UnknownArgument,
             &span(),
             format!("there is no argument `{name}`"),
-            (name, &mut known),
+            name,
+            known,
             &otherwise,
         );
         None

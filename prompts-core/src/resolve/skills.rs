@@ -72,21 +72,15 @@ impl<'a> Resolver<'a> {
                 return Some(SkillUri::new(name, path).to_string());
             }
             Some(skill) => {
-                let (message, mut known) =
-                    (format!("skill `{name}` has no file `{path}`"), skill.files.iter().map(|file| &*file.path));
-                report.unknown(Code::UnknownReference, span, message, (path, &mut known), "add it to the skill");
+                let message = format!("skill `{name}` has no file `{path}`");
+                let known = skill.files.iter().map(|file| &*file.path);
+                report.unknown(Code::UnknownReference, span, message, path, known, "add it to the skill");
             }
-            None if self.is_unread("skills") => {}
+            None if self.spec.is_unread("skills") => {}
             None => {
-                let (message, mut known) =
-                    (format!("there is no skill `{name}`"), skills.iter().map(|skill| &*skill.name));
-                report.unknown(
-                    Code::UnknownReference,
-                    span,
-                    message,
-                    (name, &mut known),
-                    "add its folder under `skills`",
-                );
+                let message = format!("there is no skill `{name}`");
+                let known = skills.iter().map(|skill| &*skill.name);
+                report.unknown(Code::UnknownReference, span, message, name, known, "add its folder under `skills`");
             }
         }
         None

@@ -92,7 +92,7 @@ impl Resolver<'_> {
         let message = format!("tool `{}` has no parameter `{name}`", tool.name);
         let otherwise = if names.is_empty() { "it takes none" } else { "" };
         report.only_warn_if(is_forgiven, |report| {
-            report.unknown(Code::UnknownParam, &span(), message, (name, &mut names.into_iter()), otherwise);
+            report.unknown(Code::UnknownParam, &span(), message, name, names, otherwise);
         });
         is_forgiven
     }
@@ -105,12 +105,7 @@ impl Resolver<'_> {
                 false
             });
         }
-        let has_workflow_tools = self
-            .spec
-            .templates
-            .iter()
-            .filter_map(|template| template.workflow.as_ref())
-            .any(|workflow| workflow.is_tool);
+        let has_workflow_tools = self.spec.templates.iter().any(|template| template.is_tool());
         let reason = if self.server.tools.is_empty() && !self.package.scan_failed {
             "the scan found none"
         } else if options.len() > COUNT_OPTIONS {

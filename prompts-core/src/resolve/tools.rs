@@ -78,34 +78,26 @@ impl<'a> Resolver<'a> {
         report.fail();
         let servers = &self.package.servers;
         match name.split_once('/') {
-            _ if self.package.scan_failed || self.is_unread("tools") || self.is_unread("servers") => {}
+            _ if self.package.scan_failed || self.spec.is_unread("tools") || self.spec.is_unread("servers") => {}
             Some((server, tool)) => match servers.iter().find(|(known, _)| known == server) {
                 Some((_, None)) => {}
                 Some((_, Some(tools))) => {
-                    let (message, mut known) = (
-                        format!("server `{server}` has no tool `{tool}`"),
-                        tools.iter().map(|tool| tool.name.as_str()),
-                    );
-                    report.unknown(
-                        Code::UnknownTool,
-                        &span(),
-                        message,
-                        (tool, &mut known),
-                        "run `cargo prompts sync` again",
-                    );
+                    let message = format!("server `{server}` has no tool `{tool}`");
+                    let known = tools.iter().map(|tool| tool.name.as_str());
+                    report.unknown(Code::UnknownTool, &span(), message, tool, known, "run `cargo prompts sync` again");
                 }
                 None => {
-                    let (message, mut known) =
-                        (format!("there is no server `{server}`"), servers.iter().map(|(name, _)| name.as_str()));
+                    let message = format!("there is no server `{server}`");
+                    let known = servers.iter().map(|(name, _)| name.as_str());
                     let otherwise = match self.compiled {
                         Some(_) => "write its name without a tag; an override cannot add a server",
                         None => "add it under `servers`",
                     };
-                    report.unknown(Code::UnknownTool, &span(), message, (server, &mut known), otherwise);
+                    report.unknown(Code::UnknownTool, &span(), message, server, known, otherwise);
                 }
             },
             None => {
-                let mut known: Box<dyn Iterator<Item = &str>> = match self.old_names.contains(name) {
+                let known: Box<dyn Iterator<Item = &str>> = match self.old_names.contains(name) {
                     true => Box::new(self.new_names.iter().map(String::as_str)),
                     false => Box::new(self.server.tools.iter().map(|tool| tool.name.as_str())),
                 };
@@ -119,7 +111,8 @@ impl<'a> Resolver<'a> {
                     Code::UnknownTool,
                     &span(),
                     format!("there is no tool `{name}`"),
-                    (name, &mut known),
+                    name,
+                    known,
                     &otherwise,
                 );
             }

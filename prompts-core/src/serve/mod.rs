@@ -7,6 +7,8 @@ mod listing;
 mod portable;
 mod prompts;
 mod revision;
+#[cfg(feature = "compile")]
+mod scanned;
 mod served;
 mod skills;
 mod snapshot;

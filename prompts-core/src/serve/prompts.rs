@@ -1,6 +1,6 @@
 //! Templates as MCP's prompts.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{Revision, workflows};
 use crate::model::{Argument, Body, ContentKind, JsonType, Kind, Object, Parts, Template, Turn, object};
@@ -96,5 +96,6 @@ pub fn message(turn: Turn<String>) -> Value {
             mime_type,
         ]),
     };
-    json!({ "role": if from_assistant { "assistant" } else { "user" }, "content": content })
+    let role = if from_assistant { "assistant" } else { "user" };
+    object([("role", Some(role.into())), ("content", Some(content.into()))]).into()
 }

@@ -14,7 +14,7 @@ pub struct Unfinished;
 
 impl Results for Unfinished {
     fn text(&self, id: &str, path: &[String]) -> Option<String> {
-        Some(path.iter().fold(format!("<step.{id}"), |name, key| name + "." + key) + ">")
+        Some(format!("<{}>", render::step_name(id, path)))
     }
 
     fn is_true(&self, _: &str, _: &[String]) -> bool {
@@ -30,7 +30,7 @@ pub fn offered_as_tool<'t>(scene: &Scene<'_>, template: &'t Template) -> Option<
 
 /// The first enabled one of a call's tools.
 pub fn chosen_tool<'a>(scene: &Scene<'a>, call: &Call) -> Option<&'a Tool> {
-    call.tools.iter().find_map(|(_, name)| scene.tool(name))
+    call.tools.iter().find_map(|tool| scene.tool(&tool.name))
 }
 
 /// `None` unless `template` is a workflow that is offered as a tool.
@@ -151,9 +151,9 @@ pub(super) fn calls(scene: &Scene<'_>, workflow: &Workflow) -> Value {
 }
 
 fn shown_call(scene: &Scene<'_>, call: &Call) -> Object {
-    let tool = call.tools.iter().find(|(is_enabled, _)| scene.holds(is_enabled)).or(call.tools.first());
+    let tool = call.tools.iter().find(|tool| scene.holds(&tool.is_enabled)).or(call.tools.first());
     let with = call.with.iter().map(|(name, input)| (name, shown_input(scene, input)));
-    object([("tool", tool.map(|(_, name)| name.as_str().into())), ("with", Some(with.collect()))])
+    object([("tool", tool.map(|tool| tool.name.as_str().into())), ("with", Some(with.collect()))])
 }
 
 fn shown_input(scene: &Scene<'_>, input: &Input) -> Value {

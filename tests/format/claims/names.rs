@@ -35,6 +35,16 @@ fn text_that_sends_the_model_to_a_missing_tool() {
 }
 
 #[test]
+fn a_name_may_have_an_underscore_and_then_a_dash() {
+    let messages = |text: &str| {
+        let yaml = format!("tools: {{ api_get-user: {{ declared: true }} }}\ninstructions: '{text}'");
+        diagnostics(&compile(&yaml)).into_iter().map(|found| found.message).collect::<Vec<_>>()
+    };
+    assert_eq!(messages("Call `api_get-user`. Then call api_get-user again."), [""; 0]);
+    assert_eq!(messages("Call `api_get-users`."), ["there is no tool `api_get-users`"]);
+}
+
+#[test]
 fn a_word_that_only_looks_like_a_tool() {
     assert_quiet(
         In::Instructions,

@@ -1,7 +1,7 @@
 //! Crates by their packages: our own, those that `scan.paths` names, and path dependencies.
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
+
 use std::path::Path;
 
 use prompts_core::model::Test;
@@ -95,7 +95,7 @@ impl Program {
 fn features(package: &Manifest, entry: Option<&PathDependency>, user: Option<&Manifest>) -> Features {
     let mut features = Features::new();
     let mut turn_on = |feature: &str, when: Test| {
-        for name in with_implied(package, feature) {
+        for name in package.with_implied(vec![feature]) {
             let before = features.remove(name).unwrap_or(Test::NEVER);
             features.insert(name.to_owned(), before.or(when.clone()));
         }
@@ -113,18 +113,4 @@ fn features(package: &Manifest, entry: Option<&PathDependency>, user: Option<&Ma
         }
     }
     features
-}
-
-/// `feature`, and those that it turns on in turn.
-fn with_implied<'a>(package: &'a Manifest, feature: &str) -> HashSet<&'a str> {
-    let (mut found, mut pending) = (HashSet::new(), vec![feature.to_owned()]);
-    while let Some(next) = pending.pop() {
-        let name = next.split('/').next().unwrap_or_default();
-        if let Some((name, enables)) = package.features.iter().find(|(known, _)| known == name)
-            && found.insert(name.as_str())
-        {
-            pending.extend(enables.iter().cloned());
-        }
-    }
-    found
 }

@@ -32,6 +32,10 @@ pub fn last_name(path: &syn::Path) -> String {
     path.segments.last().map(|last| syn::ext::IdentExt::unraw(&last.ident).to_string()).unwrap_or_default()
 }
 
+pub fn is_sign(token: &proc_macro2::TokenTree, sign: char) -> bool {
+    matches!(token, proc_macro2::TokenTree::Punct(found) if found.as_char() == sign)
+}
+
 pub fn is_in_name(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }

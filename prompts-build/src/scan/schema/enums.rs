@@ -165,7 +165,7 @@ impl<'a> Generator<'a, '_> {
                 if fields.unnamed.len() == 1 && !variant.options.schema.has("schema_with") =>
             {
                 let member = self.member((&fields.unnamed[0]).into(), container);
-                self.value_of(&member, Self::admitting_a_tag).0
+                self.value_of(&member, Self::admitting_a_tag).schema
             }
             _ => self.content(variant, container),
         }

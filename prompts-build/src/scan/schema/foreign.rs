@@ -11,7 +11,7 @@ use crate::scan::rust::Ty;
 const CRATES: &[&str] = &["std", "core", "alloc", "serde_json", "rmcp", "chrono", "uuid", "url", "indexmap"];
 
 pub const WRAPPERS: &[&str] = &["Box", "Rc", "Arc", "Cow", "Cell", "RefCell", "Mutex", "RwLock", "Parameters"];
-pub const STRINGS: &[&str] = &["String", "str", "PathBuf", "Path", "SocketAddr"];
+const STRINGS: &[&str] = &["String", "str", "PathBuf", "Path", "SocketAddr"];
 pub const LISTS: &[&str] = &["Vec", "VecDeque", "LinkedList", "BinaryHeap"];
 pub const SETS: &[&str] = &["HashSet", "BTreeSet", "IndexSet"];
 pub const MAPS: &[&str] = &["HashMap", "BTreeMap", "IndexMap", "Map", "JsonObject"];

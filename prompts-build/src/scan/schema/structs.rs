@@ -73,6 +73,11 @@ pub(super) fn for_serde(options: &Options) -> &Settings {
     &options.serde
 }
 
+pub(super) struct FieldValue {
+    pub schema: Value,
+    description: Option<Text>,
+}
+
 impl<'a> Generator<'a, '_> {
     pub(super) fn member<'m>(&self, field: WrittenField<'m>, container: &'m Container<'a>) -> Member<'a, 'm> {
         Member {
@@ -138,7 +143,8 @@ impl<'a> Generator<'a, '_> {
 
     fn add_property(&mut self, schema: &mut Object, member: &Member<'a, '_>) {
         let (name, scope) = (member.name(for_schema, self.direction), member.container.scope);
-        let (mut property, description) = self.below(&name, |generator| generator.value_of(member, Self::subschema));
+        let FieldValue { schema: mut property, description } =
+            self.below(&name, |generator| generator.value_of(member, Self::subschema));
         let default = self.add_default(&mut property, member);
         if self.is_required(member) {
             let required = combine::list(schema, "required");
@@ -161,12 +167,8 @@ impl<'a> Generator<'a, '_> {
         }
     }
 
-    /// The schema of a field's value, and its description. `usual` makes the schema, unless an option says otherwise.
-    pub(super) fn value_of(
-        &mut self,
-        member: &Member<'a, '_>,
-        usual: fn(&mut Self, &Ty<'a>) -> Value,
-    ) -> (Value, Option<Text>) {
+    /// `usual` makes the schema, unless an option says otherwise.
+    pub(super) fn value_of(&mut self, member: &Member<'a, '_>, usual: fn(&mut Self, &Ty<'a>) -> Value) -> FieldValue {
         let (ty, settings) = (member.shown_ty(), &member.options.schema);
         let mut schema = if settings.has("required") {
             let given = self.when_given(&ty);
@@ -180,7 +182,7 @@ impl<'a> Generator<'a, '_> {
                 set(&mut schema, keyword, Some(true.into()));
             }
         }
-        (schema, description)
+        FieldValue { schema, description }
     }
 
     /// Notes what serde does with a field that is a parameter of the tool.
@@ -210,7 +212,7 @@ impl<'a> Generator<'a, '_> {
 
     pub(super) fn newtype(&mut self, field: &syn::Field, container: &Container<'a>) -> Value {
         let member = self.member(field.into(), container);
-        self.value_of(&member, Self::subschema).0
+        self.value_of(&member, Self::subschema).schema
     }
 
     pub(super) fn tuple_fields(&mut self, fields: &[&syn::Field], container: &Container<'a>) -> Value {
@@ -221,7 +223,7 @@ impl<'a> Generator<'a, '_> {
                 return unknown();
             }
             if !skips(&member.options.schema, self.direction) {
-                items.push(self.below("", |generator| generator.value_of(&member, Self::subschema).0));
+                items.push(self.below("", |generator| generator.value_of(&member, Self::subschema).schema));
             }
         }
         foreign::tuple(items)

@@ -85,10 +85,10 @@ fn named(name: &Text, types: &[ServerType<'_>], package: &mut Package, report: &
             .add(Code::InvalidValue, &name.span, format!("several types are called `{name}`"))
             .help(format!("use one of `{}`", names.join("`, `")));
     } else if !had_failed || !types.is_empty() {
-        let (message, mut known) =
-            (format!("there is no server type `{name}`"), types.iter().map(|found| found.name.as_str()));
+        let message = format!("there is no server type `{name}`");
+        let known = types.iter().map(|found| found.name.as_str());
         let otherwise = "name a type that has a `#[tool_router]` impl";
-        report.unknown(Code::UnknownReference, &name.span, message, (name, &mut known), otherwise);
+        report.unknown(Code::UnknownReference, &name.span, message, name, known, otherwise);
     }
     None
 }

@@ -12,7 +12,7 @@ use super::Code;
 use super::tools::Draft;
 use super::types::ServerType;
 use crate::scan::context::Context;
-use crate::scan::rust::{Member, Scope, is_in_name};
+use crate::scan::rust::{Member, Scope, is_in_name, is_sign};
 
 /// The methods of `ServerHandler` whose text is served.
 const SERVING: &[&str] = &["call_tool", "get_prompt", "read_resource", "list_resources", "list_resource_templates"];
@@ -191,10 +191,6 @@ impl Reader<'_> {
         };
         self.body.uses.extend(member.filter(|member| std::ptr::eq(member.scope().program, self.context.program)));
     }
-}
-
-fn is_sign(token: &TokenTree, sign: char) -> bool {
-    matches!(token, TokenTree::Punct(found) if found.as_char() == sign)
 }
 
 /// The string literals of one word, outside tests.

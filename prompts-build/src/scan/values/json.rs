@@ -5,6 +5,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use super::frame::Frame;
 use super::{Evaluator, Record, Value};
 use crate::scan::rust::Scope;
+use crate::scan::rust::is_sign;
 
 impl<'a> Evaluator<'a> {
     /// The value of an option that takes what `json!` does.
@@ -40,10 +41,6 @@ impl<'a> Evaluator<'a> {
         }
         Value::Record(object)
     }
-}
-
-fn is_sign(token: &TokenTree, sign: char) -> bool {
-    matches!(token, TokenTree::Punct(found) if found.as_char() == sign)
 }
 
 /// What stands between the commas.

@@ -12,7 +12,7 @@ use crate::source::Span;
 pub const PARAMETER: &str = "parameter parameters param params argument arguments arg args";
 
 /// Words that turn to what a tool gives back.
-pub const OUTPUT: &str = "returns return returned returning response responses result results outputs yields \
+const OUTPUT: &str = "returns return returned returning response responses result results outputs yields \
     reports includes contains containing produces emits → -> =>";
 
 /// Words that tell of a name which is gone, or never was.

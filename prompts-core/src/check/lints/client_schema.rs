@@ -6,6 +6,7 @@ use crate::clients::{ClientRule, Clients, Consequences, Effect, Limit, Shape};
 use crate::diagnostic::{Code, Level, Report};
 use crate::model::Tool;
 use crate::resolve::FoundTool;
+use crate::source::Position;
 use crate::source::{Entry, Span};
 
 pub const PAGE: &str = r#"A tool's schema is valid, and yet a client refuses or misreads it.
@@ -56,7 +57,7 @@ struct Cause {
 enum Origin {
     /// Each optional field has a list of types, and one line mends them all.
     Anywhere,
-    Field((usize, usize)),
+    Field(Position),
     Schema(String),
 }
 
@@ -137,7 +138,8 @@ fn field_behind<'a>(site: &Site, found: &'a FoundTool) -> Option<&'a Span> {
     let named = || fields.iter().filter(|field| Some(&field.name) == site.property.as_ref());
     // A newtype has no field of its own, and an inlined type has left its definition.
     let field = named().find(|field| field.within == site.definition).or_else(|| named().next())?;
-    Some(&field.span)
+    // The parameters of a listed tool have no place in any source.
+    field.span.file.as_ref().and(Some(&field.span))
 }
 
 impl<'a> Finding<'a> {

@@ -1,6 +1,5 @@
 use crate::diagnostic::{Code, Report};
 use crate::parse::is_name;
-use crate::read::Traces;
 use crate::source::Span;
 
 pub const PAGE: &str = r#"YAML takes the rest of a line for a comment, and it looks like part of the text.
@@ -22,8 +21,9 @@ templates:
 ```
 "#;
 
-pub fn check(traces: &Traces, report: &mut Report) {
-    for text in &traces.commented_texts {
+/// `texts` have no quotes, and end at a space and a `#`.
+pub fn check(texts: &[Span], report: &mut Report) {
+    for text in texts {
         let comment = text.following().lines().next().unwrap_or_default().trim_start_matches(' ');
         if looks_like_text(&comment[1..]) || cuts_sentence(text.source(), &comment[1..]) {
             let span = Span { start: text.end + 1, end: text.end + 1 + comment.len(), ..text.clone() };

@@ -81,7 +81,7 @@ pub fn check_files(spec: &Spec, report: &mut Report) {
     if report.has(Code::TooLarge) {
         return;
     }
-    comment_in_text::check(&spec.traces, report);
+    comment_in_text::check(&spec.traces.commented_texts, report);
     front_matter::check(&spec.traces, report);
     foreign_syntax::check_files(&spec.traces, &spec.levels(), report);
 }

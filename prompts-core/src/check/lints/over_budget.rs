@@ -119,8 +119,7 @@ pub fn check(subject: &Subject<'_>, report: &mut Report) {
         lint.input_schema(Run::default(), placed.tool, placed.span, report);
     }
     let every_tool = server.every_tool();
-    let has_workflow_tools =
-        spec.templates.iter().any(|spec| spec.workflow.as_ref().is_some_and(|steps| steps.is_tool));
+    let has_workflow_tools = spec.templates.iter().any(|spec| spec.is_tool());
     for offers_workflow_tools in [false].into_iter().chain(has_workflow_tools.then_some(true)) {
         let run = Run { offers_workflow_tools, ..Run::default() };
         lint.run(run, &every_tool, report);

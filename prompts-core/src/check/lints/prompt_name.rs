@@ -1,6 +1,6 @@
 use crate::diagnostic::{Code, Levels, Report};
 use crate::model::Template;
-use crate::read::TemplateSpec;
+use crate::read::{BodySpec, TemplateSpec};
 use crate::resolve::names::words;
 
 pub const PAGE: &str = r#"A prompt has a name that cannot be typed as a command, or that says nothing.
@@ -28,14 +28,20 @@ pub fn check(spec: &TemplateSpec, template: &Template, levels: &Levels<'_>, repo
     }
     let (message, help) = if name.contains(|c: char| c.is_whitespace() || c.is_control() || c == '/') {
         let better = words(name).join("-");
-        let is_file_name = name.span.source().contains('.') && !name.contains('.');
-        let key = if is_file_name { format!("give the file `name: {better}`") } else { format!("call it `{better}`") };
-        (format!("`{name}` cannot be typed as a command"), format!("{key}, and write the words as its `title`"))
+        let written = name.span.source();
+        let is_file_name = written.is_empty() || (written.contains('.') && !name.contains('.'));
+        let has_from = matches!(&spec.body, Some(BodySpec::Text(text)) if text.placeholders.is_some());
+        let help = match (is_file_name, has_from) {
+            (true, true) => format!("rename the file, or a skill's folder, to `{better}`"),
+            (true, false) => format!("give the file `name: {better}`, and write the words as its `title`"),
+            (false, _) => format!("call it `{better}`, and write the words as its `title`"),
+        };
+        (format!("`{name}` cannot be typed as a command"), help)
     } else if **name == *"SKILL" {
         let help = "give the file a `name`, or import it with `from: claude-code`, which names it by its folder";
         ("this prompt is called `SKILL`, after its file".to_owned(), help.to_owned())
     } else if **name == *"README" {
-        let help = "leave the file out of `import`, or give it a `name`";
+        let help = "leave the file out of `import`, or rename it";
         ("this prompt is called `README`, after its file".to_owned(), help.to_owned())
     } else if let Some(stem) = name.strip_suffix(".prompt") {
         let help = format!("give the file `name: {stem}`, or import it with `from: copilot`");

@@ -5,7 +5,7 @@ use crate::check::claims::facts::Facts;
 use crate::check::claims::likeness::{Degree, Likeness, starts_with_verb};
 use crate::check::claims::prose::{Findings, Prose, Role};
 use crate::check::claims::reading::{Kind, Quote, Word, lists};
-use crate::diagnostic::{Code, Fact, Report};
+use crate::diagnostic::{Code, Fact, Report, letters};
 use crate::model::NewlyRead;
 use crate::source::{Entry, Span};
 
@@ -16,7 +16,8 @@ So it is when text names a tool that only some builds or toolsets have.
 
 A name counts when the text treats it as a tool: "call `x`", "the x tool", one in a list of tools, or, if it
 resembles a tool's name, "use x", "from x" and `x(…)`. A name one letter off counts anywhere. A word that the
-server uses for a parameter, a field, a value or a prompt never does. To let a word pass, write
+server uses for a parameter, a field, a value or a prompt never does, nor a plain word that resembles no
+tool's name. To let a word pass, write
 `lints: { stale-tool-name: { allow: [word] } }`.
 
 ```yaml
@@ -132,8 +133,16 @@ fn is_unknown_name(facts: &Facts<'_>, word: Word<'_>) -> bool {
     (3..=160).contains(&word.text.len())
         && !facts.is_tool(word.text)
         && !facts.is_term(word.text)
+        && !facts.is_tool(with_dashed_end(word))
         && word.stands_alone()
         && (!word.text.contains('.') || facts.names.share_style_with(word.text))
+}
+
+/// `api_get-user` for its `api_get`, which outside code is a word of its own.
+fn with_dashed_end(word: Word<'_>) -> &str {
+    let end =
+        word.text_after().bytes().take(160).take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte));
+    word.text_from_here().split_at(word.text.len() + end.count()).0
 }
 
 /// In "use full-text search", the dashed word is an adjective.
@@ -200,7 +209,6 @@ fn under_prefix(
     let exact = prefixed.strip_prefix(&*ours.name).and_then(|rest| rest.strip_prefix("__"));
     let (server, name) = exact.map(|name| (&*ours.name, name)).or(prefixed.split_once("__"))?;
     // The user who adds a server names it, so a name that the file does not give may be shortened.
-    let letters = |name: &str| name.to_lowercase().replace(['-', '_'], "");
     let (written, known) = (letters(server), letters(&ours.name));
     let may_be_ours = !ours.name_is_written && (known.contains(&written) || written.contains(&known));
     let is_foreign = facts.subject.package.servers.iter().any(|(known, _)| known == server);

@@ -84,7 +84,11 @@ fn misspelt_tag(brace: &Brace<'_>, passage: &Passage<'_>, meanings: &Meanings<'_
     // In a path or after `=`, a placeholder is the reader's to fill.
     let is_pattern = brace.before.ends_with(['/', '=']) && !passage.is_data;
     let meant = near_reference(bare).or_else(|| meanings.complete(brace, passage).filter(|_| !is_pattern))?;
-    Some(format!("did you mean `{{{meant}}}`?"))
+    let is_in_rust = passage.text.span.file.as_ref().is_some_and(|file| file.name.ends_with(".rs"));
+    Some(match is_in_rust {
+        true => format!("text in Rust has no tags: write the name itself, or `{{{meant}}}` in prompts.yaml"),
+        false => format!("did you mean `{{{meant}}}`?"),
+    })
 }
 
 /// `{% if %}`.
@@ -117,6 +121,8 @@ pub struct Meanings<'a> {
     vars: HashSet<&'a str>,
     fragments: HashSet<&'a str>,
     tools: HashSet<&'a str>,
+    prompts: HashSet<&'a str>,
+    has_skills: bool,
     /// The ids of each workflow's steps.
     steps: HashMap<Entry, HashSet<&'a str>>,
 }
@@ -132,27 +138,35 @@ impl<'a> Meanings<'a> {
         Self {
             vars: spec.vars.iter().map(|var| &*var.name).collect(),
             fragments: spec.fragments.iter().map(|fragment| &*fragment.name).collect(),
-            // A tool called `query` is no sign that `{query}` means it.
-            tools: subject
-                .served
-                .tools
-                .iter()
-                .map(|tool| &*tool.name)
-                .filter(|name| name.contains(['_', '-']))
-                .collect(),
+            tools: subject.served.tools.iter().map(|tool| &*tool.name).collect(),
+            prompts: spec.templates.iter().map(|template| &*template.name).collect(),
+            has_skills: spec.skills.is_some(),
             steps: workflows.map(|(template, workflow)| (template.entry(), ids(workflow))).collect(),
         }
     }
 
-    /// The tag that `brace` would open, had it its first word.
+    /// Whether `tag` names something of this server.
+    pub fn has(&self, tag: Tag<'_>) -> bool {
+        match tag {
+            Tag::Fragment(name) => self.fragments.contains(name),
+            Tag::Reference(Space::Tool, name) => name.split('.').next().is_some_and(|tool| self.tools.contains(tool)),
+            Tag::Reference(Space::Prompt, name) => self.prompts.contains(name),
+            Tag::Reference(Space::Var, name) => self.vars.contains(name),
+            _ => false,
+        }
+    }
+
+    /// The tag that `brace` would open, had it the right first word.
     fn complete(&self, brace: &Brace<'_>, passage: &Passage<'_>) -> Option<String> {
         let body = brace.body;
         let is_step =
             |id| passage.entry.as_ref().and_then(|entry| self.steps.get(entry)).is_some_and(|ids| ids.contains(id));
         let start = match body.split_once('.') {
             Some((id, _)) if is_step(id) => "step.",
+            Some(("skills", name)) if self.has_skills => return Some(format!("skill.{name}")),
             _ if passage.takes_arguments => return None,
-            _ if self.tools.contains(body) => "tool.",
+            // A tool called `query` is no sign that `{query}` means it.
+            _ if self.tools.contains(body) && body.contains(['_', '-']) => "tool.",
             _ if self.vars.contains(body) && !brace.in_code => "var.",
             _ if self.fragments.contains(body) && !brace.in_code => "> ",
             _ => return None,

@@ -41,7 +41,7 @@ pub fn check(subject: &Subject<'_>, report: &mut Report) {
     for placed in subject.tools() {
         hold(&placed.tool.name, placed.span, &server, spec, &mut report.about(placed.entry()));
     }
-    for workflow in spec.templates.iter().filter(|spec| spec.workflow.as_ref().is_some_and(|steps| steps.is_tool)) {
+    for workflow in spec.templates.iter().filter(|spec| spec.is_tool()) {
         hold(&workflow.name, &workflow.name.span, &server, spec, &mut report.about(workflow.entry()));
     }
 }

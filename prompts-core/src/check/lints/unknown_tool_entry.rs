@@ -44,6 +44,6 @@ pub fn check(subject: &Subject<'_>, report: &mut Report) {
         // A tool that has an entry already is not the one that this entry was written for.
         let without_entry: Vec<_> = tools().filter(|tool| !entries.contains(tool)).collect();
         let otherwise = "remove the entry; in the build's file, `declared: true` adds a tool that the scan cannot see";
-        report.unknown(Code::UnknownToolEntry, &name.span, message, (name, &mut without_entry.into_iter()), otherwise);
+        report.unknown(Code::UnknownToolEntry, &name.span, message, name, without_entry, otherwise);
     }
 }

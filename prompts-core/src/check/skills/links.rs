@@ -32,7 +32,7 @@ pub fn check(skill: &Contents<'_>, all: &[Contents<'_>], report: &mut Report) {
     for file in &skill.spec.files {
         let Some(text) = &file.markdown else { continue };
         let folder = file.path.rsplit_once('/').map_or("", |(folder, _)| folder);
-        for range in targets(&markdown::mask(text).without_code) {
+        for range in targets(&markdown::rendered_prose(text)) {
             if report.is_full() {
                 return;
             }
@@ -58,7 +58,9 @@ struct Link<'a> {
 impl Link<'_> {
     /// Not a URL, a path on some site, or a placeholder such as `url` or `{file}`.
     fn is_relative_path(&self) -> bool {
-        let is_placeholder = self.target.contains(['{', '$', '<', '*', '…']) || self.target.contains("...");
+        let is_placeholder = self.target.contains(['{', '$', '<', '*', '…'])
+            || self.target.contains("...")
+            || self.target.trim_start_matches("./").starts_with("path/to/");
         self.target.contains(['.', '/'])
             && !self.target.contains(':')
             && !self.target.starts_with('/')
@@ -75,7 +77,7 @@ impl Link<'_> {
 
     /// The format has paths start at the skill's folder, and Markdown at that of the file.
     fn check_path(&self, skill: &Contents<'_>, folder: &str, report: &mut Report) {
-        let target = percent_decoded(self.target);
+        let target = percent_decoded(&unescaped(self.target));
         let readings: Vec<_> = [folder, ""].into_iter().filter_map(|start| followed(start, &target)).collect();
         match readings.first() {
             _ if readings.iter().any(|path| skill.has(path)) => {}
@@ -90,6 +92,7 @@ impl Link<'_> {
 
     fn report_missing(&self, skill: &Contents<'_>, path: &str, report: &mut Report) {
         let help = match report.nearest(path, &skill.files) {
+            _ if path.split('/').any(|name| name.starts_with('.')) => "a skill has no dot files: rename it".to_owned(),
             Some(nearest) => {
                 format!("did you mean `{nearest}`? If not, add the file to the skill's folder and `files`")
             }
@@ -100,6 +103,12 @@ impl Link<'_> {
             .add(Code::MissingFile, &self.span, format!("skill `{}` has no file `{path}`", skill.spec.name))
             .help(help);
     }
+}
+
+/// Without the backslashes that Markdown allows before a sign.
+fn unescaped(target: &str) -> String {
+    let is_escape = |at: usize| target[at + 1..].starts_with(|sign: char| sign.is_ascii_punctuation());
+    target.char_indices().filter(|&(at, c)| c != '\\' || !is_escape(at)).map(|(_, c)| c).collect()
 }
 
 /// Where `target` leads from the folder `start`. `None` if that is outside the skill.
@@ -119,10 +128,16 @@ fn followed(start: &str, target: &str) -> Option<String> {
 fn targets(prose: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     for (at, line) in markdown::lines(prose) {
-        let inline = line.match_indices("](").map(|(sign, _)| sign + 2).filter_map(|start| target_at(line, start));
+        let closings = line.match_indices("](").map(|(sign, _)| sign).filter(|sign| !is_escaped(&line[..*sign]));
+        let inline = closings.filter_map(|sign| target_at(line, sign + 2));
         found.extend(inline.chain(defined_target(line)).map(|range| at + range.start..at + range.end));
     }
     found
+}
+
+/// Whether a bracket of the label that ends `before` has a backslash.
+fn is_escaped(before: &str) -> bool {
+    before.ends_with('\\') || before.rfind(['[', ']']).is_some_and(|at| before[..=at].ends_with("\\["))
 }
 
 fn defined_target(line: &str) -> Option<Range<usize>> {

@@ -4,7 +4,7 @@ mod links;
 
 use serde_json::Value;
 
-use super::lints::unportable_skill;
+use super::lints::{comment_in_text, unportable_skill};
 use crate::diagnostic::{Code, Report};
 use crate::read::{FrontMatter, FrontMatterKey};
 use crate::resolve::ResolvedSkill;
@@ -29,6 +29,7 @@ pub(super) fn check(skills: &[ResolvedSkill<'_>], report: &mut Report) {
         if !report.has_failed(&spec.entry()) {
             unportable_skill::check(front_matter, report);
         }
+        comment_in_text::check(&front_matter.commented_texts, report);
         links::check(contents, &all, report);
     }
 }

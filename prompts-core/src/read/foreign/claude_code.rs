@@ -138,7 +138,7 @@ fn declared_positions(node: &Node, reader: &Reader<'_>) -> Vec<Position> {
         description: about.and_then(|about| text(about.value_of("description").unwrap_or(about))),
     };
     if node.scalar().is_some() {
-        return node.as_str().split_whitespace().map(|name| position(name, None)).collect();
+        return node.as_str().replace(',', " ").split_whitespace().map(|name| position(name, None)).collect();
     }
     if node.is_map() {
         return node.written_pairs().map(|pair| position(pair.name(), Some(pair.value))).collect();

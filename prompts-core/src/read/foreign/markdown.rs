@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::loose::Loose;
 use super::{Origin, plain};
-use crate::parse::markdown::lines;
 use crate::read::front_matter::{self, HINT};
 use crate::read::maps::{Fields, Strangers};
 use crate::read::node::Node;
@@ -36,12 +36,7 @@ impl Reader<'_> {
     pub(super) fn markdown_file(&mut self, source: &Arc<Source>, origin: Origin) -> Option<MarkdownFile> {
         let parts = front_matter::split(source, self.report)?;
         let front = parts.front_matter.clone().unwrap_or_else(|| Span::new(source, 0..0));
-        let mut text = front.source().to_owned();
-        let hint = bare_value(&text, HINT).map(|value| without_comment(&text, value));
-        let description = bare_value(&text, "description").filter(|value| is_no_yaml(&text[value.clone()]));
-        for value in hint.iter().chain(&description) {
-            text.replace_range(value.clone(), &" ".repeat(value.len()));
-        }
+        let Loose { text, hint, description } = Loose::read(source, &front);
         let span = |value: Range<usize>| Span::new(source, front.start + value.start..front.start + value.end);
         let parsed = yaml::parse_text(source, front.start, &text, &mut self.files.tally, self.report);
         Some(MarkdownFile {
@@ -80,24 +75,4 @@ impl Reader<'_> {
         };
         Common { fields, hint, body, template }
     }
-}
-
-/// The value of `key`, if it is one line without quotes.
-fn bare_value(front_matter: &str, key: &str) -> Option<Range<usize>> {
-    let (end, value) = lines(front_matter)
-        .find_map(|(at, line)| Some((at + line.len(), line.strip_prefix(key)?.strip_prefix(':')?)))?;
-    let (start, value) = (end - value.trim_start().len(), value.trim());
-    let is_bare = !value.is_empty() && !value.starts_with(['"', '\'', '#']) && !front_matter[end..].starts_with(' ');
-    is_bare.then_some(start..start + value.len())
-}
-
-fn without_comment(text: &str, value: Range<usize>) -> Range<usize> {
-    let kept = text[value.clone()].split(" # ").next().unwrap_or_default().trim_end();
-    value.start..value.start + kept.len()
-}
-
-/// `Drive: list files`, or `[beta] List files`.
-fn is_no_yaml(value: &str) -> bool {
-    let value = value.split(" #").next().unwrap_or_default();
-    !value.starts_with('{') && (value.contains(": ") || value.ends_with(':') || value.starts_with(['[', '`', '@']))
 }

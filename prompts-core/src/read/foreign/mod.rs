@@ -3,17 +3,19 @@
 pub mod claude_code;
 mod copilot;
 pub mod gemini;
+mod loose;
 mod markdown;
 
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::reader::Reader;
 use super::{ArgumentSpec, BodySpec, TemplateSpec};
 use crate::diagnostic::Code;
 use crate::limits;
 use crate::parse::is_name;
-use crate::source::{Braces, Filling, Placeholder, Span, Text};
+use crate::source::{Braces, Filling, Placeholder, Source, Span, Text};
 
 /// The tool that a file was written for.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,12 +46,8 @@ impl Origin {
     pub const ALL: [Self; 3] = [Self::ClaudeCode, Self::Copilot, Self::Gemini];
 
     /// As `from` has it.
-    pub const fn key(self) -> &'static str {
-        match self {
-            Self::ClaudeCode => "claude-code",
-            Self::Copilot => "copilot",
-            Self::Gemini => "gemini",
-        }
+    pub fn key(self) -> &'static str {
+        super::keys::ORIGIN.word_for(self).unwrap_or_default()
     }
 
     pub fn product(self) -> &'static str {
@@ -88,18 +86,14 @@ impl Origin {
 }
 
 impl Reader<'_> {
-    pub(super) fn foreign(&mut self, origin: Origin, path: &Path, name: Text) -> Option<TemplateSpec> {
-        if self.files.tally.is_spent() {
-            return None;
-        }
-        let source = self.files.text(path, &name.span, self.report)?;
+    pub(super) fn foreign(&mut self, origin: Origin, source: &Arc<Source>, name: Text) -> Option<TemplateSpec> {
         let template = match origin {
-            Origin::ClaudeCode => self.claude_code(&source, name),
-            Origin::Copilot => self.copilot(&source, name),
-            Origin::Gemini => self.gemini(&source, name),
+            Origin::ClaudeCode => self.claude_code(source, name),
+            Origin::Copilot => self.copilot(source, name),
+            Origin::Gemini => self.gemini(source, name),
         }?;
         if template.body.is_none() && !self.is_override() {
-            let span = self.own(Span::new(&source, 0..0));
+            let span = self.own(Span::new(source, 0..0));
             self.report
                 .add(Code::InvalidValue, &span, "this file has no prompt")
                 .help("write its text, or leave the file out of `import`");

@@ -86,6 +86,12 @@ pub struct Choice<T: 'static> {
     pub options: &'static [(&'static str, T)],
 }
 
+impl<T: PartialEq> Choice<T> {
+    pub fn word_for(&self, meaning: T) -> Option<&'static str> {
+        self.options.iter().find(|(_, known)| *known == meaning).map(|(word, _)| *word)
+    }
+}
+
 /// A [`Choice`] without its meanings.
 pub trait Words: Sync {
     fn words(&self) -> Vec<&'static str>;

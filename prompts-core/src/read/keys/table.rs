@@ -259,7 +259,11 @@ pub static RULE: Keys = Keys(&[&[
     key("contains", List(&Text), "Phrases that must stand in each text."),
     key("lacks", List(&Text), "Phrases that must not."),
     key("sections", List(&Text), "Sections that each text must have."),
-    key("in", List(&Word), "`instructions`, `tools.NAME`, `templates.NAME` or `workflows.NAME`; `*` matches any."),
+    key(
+        "in",
+        List(&Word),
+        "`instructions`, `tools.NAME`, `templates.NAME`, `workflows.NAME` or a text's path; `*` matches any.",
+    ),
 ]]);
 
 // Choices

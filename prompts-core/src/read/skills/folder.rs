@@ -12,6 +12,9 @@ use crate::source::{Span, Text};
 /// Folders hold no bytes, but links can multiply them.
 const MOST_FOLDERS: usize = 8 * limits::SKILL_FILES;
 
+/// What running a skill's scripts leaves in its folder.
+const LEFTOVERS: [&str; 2] = ["__pycache__", "node_modules"];
+
 pub struct Folder<'a> {
     path: &'a Path,
     /// With links resolved.
@@ -57,6 +60,10 @@ impl<'a> Folder<'a> {
     }
 
     fn listed_file(&mut self, written: &Text) -> Option<Text> {
+        if written.contains('*') {
+            let help = "name each file, or leave `files` out and call `prompts_build::compile` in build.rs";
+            return self.refuse(&written.span, "`files` takes no globs".to_owned(), help);
+        }
         let mut parts = Vec::new();
         for part in Path::new(&**written).components() {
             match part {
@@ -108,8 +115,8 @@ impl<'a> Folder<'a> {
                 return self.refuse(self.named, message, "let this process read the folder");
             }
         };
-        let names =
-            items.iter().filter(|item| !store.is_build_output(&item.path)).filter_map(|item| item.path.file_name());
+        let is_output = |path: &Path| store.is_build_output(path) || LEFTOVERS.iter().any(|name| path.ends_with(name));
+        let names = items.iter().filter(|item| !is_output(&item.path)).filter_map(|item| item.path.file_name());
         let text = |name: &std::ffi::OsStr| match name.to_str() {
             Some(name) => Some(name.to_owned()),
             None => {

@@ -16,6 +16,8 @@ pub struct FrontMatter {
     /// Its first line.
     pub span: Span,
     pub keys: Vec<FrontMatterKey>,
+    /// The values without quotes that end at a comment.
+    pub commented_texts: Vec<Span>,
 }
 
 pub struct FrontMatterKey {
@@ -45,7 +47,9 @@ impl FrontMatter {
                 _ => Text::derived("", &pair.key.span),
             },
         });
-        Some(Self { span: Span::new(source, 0..3), keys: keys.collect() })
+        let commented = root.written_pairs().filter(|pair| pair.value.ends_at_comment());
+        let commented_texts = commented.map(|pair| pair.value.span.clone()).collect();
+        Some(Self { span: Span::new(source, 0..3), keys: keys.collect(), commented_texts })
     }
 
     pub fn get(&self, name: &str) -> Option<&FrontMatterKey> {

@@ -70,7 +70,7 @@ impl Reader<'_> {
         let mut skills = Vec::new();
         for node in list.items() {
             if self.add_skills(node, &mut skills).is_none() {
-                spec.unread.push("skills".to_owned());
+                spec.mark_unread("skills");
             }
         }
         spec.skills = Some(skills);
@@ -110,10 +110,7 @@ impl Reader<'_> {
         if !folder.contains('*') {
             return Some(vec![self.scope.folder.join(folder)]);
         }
-        let start = if folder.starts_with('/') { Path::new("/") } else { self.scope.folder };
-        let mut pattern: Vec<_> = folder.split('/').chain([Skill::MAIN]).collect();
-        pattern.dedup_by(|a, b| *a == "**" && *b == "**");
-        let found = self.files.glob(start, &pattern);
+        let found = self.glob(&format!("{folder}/{}", Skill::MAIN));
         if found.is_empty() {
             let message = format!("no folder with a `SKILL.md` matches `{folder}`");
             self.report.add(Code::MissingFile, &path.span, message).help("paths are relative to the YAML file");

@@ -4,7 +4,7 @@ use super::super::Resolver;
 use super::super::place::Place;
 use super::Progress;
 use crate::diagnostic::{Code, Report};
-use crate::model::{Call, Choice, Escape, Field, Input, JsonType, NewlyRead, Param, Part, Slot, Test, Tool};
+use crate::model::{Call, Candidate, Choice, Escape, Field, Input, JsonType, NewlyRead, Param, Part, Slot, Test, Tool};
 use crate::read::{CallSpec, InputSpec, Named, StepSpec};
 use crate::render::escape::escaped;
 use crate::source::{Span, Text};
@@ -33,7 +33,7 @@ impl<'a> Resolver<'a> {
         let mut tools = Vec::new();
         for name in &spec.tools {
             let is_own = self.tool_places.contains_key(&name.value);
-            call.tools.push((Self::tool_test(name, is_own), name.value.clone()));
+            call.tools.push(Candidate { is_enabled: Self::tool_test(name, is_own), name: name.value.clone() });
             if let Some(bare) = name.strip_prefix("{tool.").and_then(|rest| rest.strip_suffix('}')) {
                 report
                     .add(Code::InvalidStep, &name.span, "`tool` takes a name, not a tag")
@@ -177,9 +177,9 @@ impl<'a> Resolver<'a> {
                 continue;
             }
             let message = format!("{subject} does not take \"{value}\"");
-            let mut others = param.values.iter().copied().filter(|other| other != value);
+            let others = param.values.iter().copied().filter(|other| other != value);
             report.only_warn_if(is_forgiven, |report| {
-                report.unknown(Code::InvalidValue, span, message, (value, &mut others), "");
+                report.unknown(Code::InvalidValue, span, message, value, others, "");
                 report.last().into_iter().for_each(|problem| problem.when = refusing.clone());
             });
             break;

@@ -197,13 +197,7 @@ impl<'a> Resolver<'a> {
             let mut known: Vec<_> = results.finished.iter().take(1000).map(String::as_str).collect();
             known.sort_unstable();
             let message = format!("no step has the id `{id}`");
-            report.unknown(
-                Code::UnknownReference,
-                &span(),
-                message,
-                (&id, &mut known.into_iter()),
-                "give an earlier step that `id`",
-            );
+            report.unknown(Code::UnknownReference, &span(), message, &id, known, "give an earlier step that `id`");
             return None;
         };
         if !results.finished.contains(&id) {

@@ -79,7 +79,7 @@ fn lex_line(line: &str, offset: usize, is_in_program: bool, tokens: &mut Vec<Tok
         let (length, kind) = match bytes[at] {
             b'*' if is_first && bytes.get(at + 1) == Some(&b' ') => (1, Some(Kind::Sign)),
             b' ' | b'\t' | b'\r' | b'\n' | b'`' | b'\'' | b'"' | b'*' => (1, None),
-            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' => word(&bytes[at..]),
+            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' => word(&bytes[at..], line[..at].ends_with('`')),
             _ => sign(&line[at..]),
         };
         at += length;
@@ -93,7 +93,7 @@ fn lex_line(line: &str, offset: usize, is_in_program: bool, tokens: &mut Vec<Tok
 }
 
 /// The length and the kind of the word that starts `bytes`.
-fn word(bytes: &[u8]) -> (usize, Option<Kind>) {
+fn word(bytes: &[u8], starts_code: bool) -> (usize, Option<Kind>) {
     let is_number = bytes[0].is_ascii_digit();
     let (mut length, mut is_joined, mut has_separator) = (1, false, false);
     while length < bytes.len() {
@@ -102,7 +102,7 @@ fn word(bytes: &[u8]) -> (usize, Option<Kind>) {
             b'A'..=b'Z' => is_joined |= bytes[length - 1].is_ascii_lowercase(),
             b'_' => is_joined = true,
             // In `note_read-style` the dash is English.
-            b'-' if is_joined && !has_separator => break,
+            b'-' if is_joined && !has_separator && !starts_code => break,
             b'-' | b'.' if bytes.get(length + 1).is_some_and(u8::is_ascii_alphanumeric) => has_separator = true,
             b',' if is_number && starts_with_three_digits(&bytes[length + 1..]) => {}
             _ => break,

@@ -21,7 +21,7 @@ impl<'r> Word<'r> {
     }
 
     /// What precedes it, or precedes the gloss that does.
-    pub fn before_gloss(self) -> Self {
+    fn before_gloss(self) -> Self {
         let previous = self.previous();
         match previous.text {
             ")" => partner(previous.preceding(), ")", "(").map_or(previous, Self::previous),

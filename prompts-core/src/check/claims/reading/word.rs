@@ -97,6 +97,10 @@ impl<'r> Word<'r> {
         &self.sentence.reading.text[..self.start]
     }
 
+    pub fn text_from_here(self) -> &'r str {
+        &self.sentence.reading.text[self.start..]
+    }
+
     pub fn text_after(self) -> &'r str {
         &self.sentence.reading.text[self.range().end..]
     }

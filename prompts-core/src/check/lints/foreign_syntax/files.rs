@@ -82,9 +82,10 @@ fn beyond_us(Feature { range, kind }: Feature, origin: Origin, body: &str) -> Fi
         FeatureKind::File => ("attaches", "ask the model to read the file, or write its text here"),
         FeatureKind::Variable => ("fills in", "a server cannot know it: take it as an argument, or say it in words"),
         FeatureKind::Tool => ("offers", "name the tool in plain words"),
-        FeatureKind::UnusableName => {
-            ("asks for", "write `${input:name}` or `${input:name:hint}`, with letters, digits, `_` and `-` in the name")
-        }
+        FeatureKind::UnusableName => (
+            "asks for",
+            "write `${input:name}` or `${input:name:hint}`, without braces in the hint; a name has letters, digits, `_` and `-`, and is not `this` or `else`",
+        ),
     };
     let message = format!("{} {does} `{}`; here it is served as it stands", origin.product(), &body[range.clone()]);
     Finding { range, message, help: help.to_owned() }

@@ -15,10 +15,10 @@ use crate::source::{Braces, Span};
 
 pub const PAGE: &str = r#"The text has another tool's syntax, which is not read as its author meant.
 
-The lint reports `{{name}}` in a template that has no other tag, the filters and blocks of Jinja and
-Handlebars, `$ARGUMENTS`, `${input:x}`, an imported TOML file, a name such as `{größe}`, and `${var.x}` in
-code, which is filled in. In a file imported with `from`, it reports what only that tool can do, such as
-running a shell line. Prices, JSON and the `$1` of a program are text, and pass.
+The lint reports `{{name}}` in a template that has no other tag, `{tool.x}` or `{> x}` under double braces,
+the filters and blocks of Jinja and Handlebars, `$ARGUMENTS`, `${input:x}`, an imported TOML file, a name such
+as `{größe}`, and `${var.x}` in code, which is filled in. In a file imported with `from`, it reports what only
+that tool can do, such as running a shell line. Prices, JSON and the `$1` of a program are text, and pass.
 
 ```yaml
 templates:
@@ -41,6 +41,7 @@ pub fn check(passage: &Passage<'_>, meanings: &Meanings<'_>, text: &mut Linted<'
         return;
     }
     tags::doubled_tags(passage, text);
+    tags::single_tags(passage, meanings, text);
     tags::filled_after_dollar(text);
     tags::tripled_tags(text);
     if passage.takes_arguments {

@@ -1,18 +1,24 @@
 //! Tags of ours that another syntax reads otherwise.
 
-use super::{LINT, is_in_code};
-use crate::check::braces::ends_in_command;
+use super::{LINT, Meanings, is_in_code};
+use crate::check::braces::{Brace, ends_in_command};
 use crate::check::view::{Linted, VALUE, View};
 use crate::parse::{Tag, Token, TokenKind, is_plain_name};
 use crate::read::foreign::gemini;
-use crate::resolve::Passage;
+use crate::resolve::{EMBEDDED, Passage};
 use crate::source::Braces;
 
 /// `{{seed}}` under single braces. Beside a real tag it is the escape that it seems, unless it opens a block.
 pub fn doubled_tags(passage: &Passage<'_>, text: &mut Linted<'_>) {
     let view = text.view;
     let has_tags = passage.tokens.iter().any(|token| token.tag().is_some());
-    let is_meant = |at: usize, tag: Tag<'_>| match tag {
+    let is_meant = |at: usize, tag: Tag<'_>, literal: &str| match tag {
+        // Nobody writes four braces but to serve two.
+        _ if literal.starts_with("{{") => false,
+        // A plain name is an argument's, so the block cannot be meant where there are none.
+        Tag::If { condition: Some(_), .. } | Tag::Each(_) if !passage.takes_arguments && !literal.contains('.') => {
+            false
+        }
         Tag::If { .. } | Tag::Each(_) => !is_in_code(view, at),
         _ if has_tags || !stands_free(view, at) => false,
         Tag::Name(name) => passage.infers_arguments && is_plain_name(name),
@@ -21,7 +27,7 @@ pub fn doubled_tags(passage: &Passage<'_>, text: &mut Linted<'_>) {
     };
     let mut doubled = view.tokens.iter().filter(|(_, token)| token.text.braces == Braces::Single);
     let first = doubled.find_map(|&(at, token)| match token.kind {
-        TokenKind::Quoted { tag, literal } if is_meant(at, tag) => Some((at, token.source(), literal)),
+        TokenKind::Quoted { tag, literal } if is_meant(at, tag, literal) => Some((at, token.source(), literal)),
         _ => None,
     });
     let Some((at, written, literal)) = first else { return };
@@ -34,6 +40,24 @@ pub fn doubled_tags(passage: &Passage<'_>, text: &mut Linted<'_>) {
     };
     let message = format!("`{written}` is served as the text `{literal}`");
     text.report(LINT, at..at + 1, literal.trim_matches(['{', '}']), message, help);
+}
+
+/// `{tool.x}` or `{> embedded}` where single braces are text.
+pub fn single_tags(passage: &Passage<'_>, meanings: &Meanings<'_>, text: &mut Linted<'_>) {
+    for brace in Brace::all(text.view).filter(|brace| brace.is_closed() && !brace.in_code && !brace.follows_dollar()) {
+        let Some(tag) = Tag::of(brace.body) else { continue };
+        let is_embedded = matches!(tag, Tag::Fragment(EMBEDDED)) && passage.text.embedded.is_some();
+        let help = match brace.style {
+            Braces::Double if is_embedded || meanings.has(tag) => {
+                format!("this text has `braces: double`, so write `{{{{{}}}}}`", brace.body)
+            }
+            Braces::None if is_embedded => {
+                "this text has `braces: none`, so write `braces: single` in the override".to_owned()
+            }
+            _ => continue,
+        };
+        text.report(LINT, brace.range(), brace.body, brace.is_no_tag(), help);
+    }
 }
 
 /// Whether the tag at `at` is no part of code, a URI or a command. One that is all of its code is none.
