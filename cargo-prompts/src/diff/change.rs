@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use prompts_core::read::matches_with;
 use prompts_core::resolve::GAP;
 use prompts_core::serve::{Origin, Served};
 use serde_json::Value;
@@ -78,10 +79,7 @@ pub fn spelt(value: &Value) -> Option<String> {
 
 /// Whether `text` is `gapped` with its gaps filled.
 fn fills(gapped: &str, text: &str) -> bool {
-    let Some((head, rest)) = gapped.split_once(GAP) else { return text.contains(gapped) };
-    let (middle, tail) = rest.rsplit_once(GAP).unwrap_or(("", rest));
-    let inner = text.strip_prefix(head).and_then(|text| text.strip_suffix(tail));
-    inner.and_then(|inner| middle.split(GAP).try_fold(inner, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
+    if gapped.contains(GAP) { matches_with(GAP, gapped, text) } else { text.contains(gapped) }
 }
 
 impl Found {
@@ -94,6 +92,14 @@ impl Found {
 
     pub fn add(&mut self, path: &str, kind: Kind, reason: impl Into<String>, texts: Pair<Option<String>>) {
         self.changes.push(Change { path: path.to_owned(), kind, reason: Some(reason.into()), texts });
+    }
+
+    /// Leaves one of each change that comes after the first `start`.
+    pub fn drop_repeats_from(&mut self, start: usize) {
+        let (mut later, mut seen) = (self.changes.split_off(start), HashSet::new());
+        later
+            .retain(|it| seen.insert((it.path.clone(), it.reason.clone(), it.texts.old.clone(), it.texts.new.clone())));
+        self.changes.append(&mut later);
     }
 
     pub fn skip(&mut self, path: &str) {

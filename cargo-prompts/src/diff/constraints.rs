@@ -12,12 +12,11 @@ use super::shape::{Shape, TYPES};
 const LOWER_BOUNDS: [&str; 5] = ["minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties"];
 const UPPER_BOUNDS: [&str; 5] = ["maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties"];
 /// Keywords that refuse some values. Two settings of one cannot be ranked, so a change counts as narrower.
-const RULES: [&str; 10] = [
+const RULES: [&str; 9] = [
     "pattern",
     "multipleOf",
     "uniqueItems",
     "items",
-    "prefixItems",
     "contains",
     "additionalProperties",
     "unevaluatedProperties",
@@ -112,7 +111,7 @@ pub fn applies(keyword: &str, shapes: Pair<&Shape<'_>>) -> bool {
     let name = match keyword {
         "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf" => "integer",
         "minLength" | "maxLength" | "pattern" => "string",
-        "items" | "prefixItems" | "minItems" | "maxItems" | "uniqueItems" | "contains" => "array",
+        "items" | "minItems" | "maxItems" | "uniqueItems" | "contains" => "array",
         "additionalProperties" | "minProperties" | "maxProperties" => "object",
         "format" => {
             return TYPES.into_iter().any(|name| name != "null" && shapes.map(|shape| shape.takes(name)).both());
@@ -142,6 +141,9 @@ fn room(keyword: &str, settings: Pair<&[&Value]>) -> Option<Ordering> {
         "uniqueItems" => Some(settings.old.contains(&&true.into()).cmp(&settings.new.contains(&&true.into()))),
         "allowEmpty" => Some(settings.new.len().cmp(&settings.old.len())),
         "format" => Some(bits(settings.new.first()?)?.cmp(&bits(settings.old.first()?)?)).filter(|order| order.is_ne()),
+        "additionalProperties" | "unevaluatedProperties" | "items" if settings.old == [&Value::Bool(false)] => {
+            Some(Ordering::Greater)
+        }
         _ if RULES.contains(&keyword) => {
             Some(if settings.new.iter().all(|setting| **setting == true) { Ordering::Greater } else { Ordering::Less })
         }

@@ -12,6 +12,7 @@ mod side;
 mod skills;
 mod source;
 mod text;
+mod variants;
 mod words;
 
 pub use change::{Change, Kind};

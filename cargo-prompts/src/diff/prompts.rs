@@ -50,6 +50,9 @@ fn keep_if(text: Option<String>, is_kept: bool) -> Option<String> {
 }
 
 fn prompt(found: &mut Found, path: &str, prompts: Pair<Prompt<'_>>) {
+    if prompts.map(|prompt| !prompt.knows("text")).both() {
+        found.skip(&format!("{path}.text"));
+    }
     for key in distinct(prompts.old.entry.keys().chain(prompts.new.entry.keys()).map(String::as_str)) {
         let (path, knows) = (format!("{path}.{key}"), prompts.map(|prompt| prompt.knows(key)));
         match key {

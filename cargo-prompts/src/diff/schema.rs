@@ -4,12 +4,14 @@ use std::collections::HashSet;
 
 use prompts_core::limits;
 use prompts_core::model::Object;
+use prompts_core::model::schema::is_unknown;
 use serde_json::Value;
 
 use super::Pair;
 use super::change::{Found, Kind, distinct};
 use super::constraints::{self, Shift};
 use super::shape::{Property, Shape};
+use super::variants::{self, Variants};
 
 /// Keywords whose value is the schema of a part of the value.
 const PARTS: [&str; 2] = ["items", "additionalProperties"];
@@ -26,7 +28,7 @@ pub enum Role {
 }
 
 pub fn compare(found: &mut Found, path: &str, roots: Pair<&Object>, role: Role) {
-    if roots.old == roots.new {
+    if roots.old == roots.new && !has_unknown_part(roots.old) {
         return;
     }
     let first = found.changes.len();
@@ -35,11 +37,17 @@ pub fn compare(found: &mut Found, path: &str, roots: Pair<&Object>, role: Role) 
         Role::Argument => "argument",
         Role::Output => "field",
     };
-    Walk { found, noun, seen: HashSet::new(), depth: 0, properties: 0 }
+    Walk { found, noun, seen: HashSet::new(), types: HashSet::new(), is_in_variant: false, depth: 0, properties: 0 }
         .shapes(path, roots.map(Shape::of_root).as_ref());
     for change in found.changes[first..].iter_mut().filter(|_| role == Role::Output) {
         change.kind = Kind::Wording;
     }
+}
+
+fn has_unknown_part(schema: &Object) -> bool {
+    let children =
+        schema.values().flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
+    is_unknown(schema) || children.filter_map(Value::as_object).any(has_unknown_part)
 }
 
 /// A line for each property of `root`, at any depth.
@@ -80,6 +88,9 @@ struct Walk<'f> {
     noun: &'static str,
     /// The pairs of schemas that have been compared. A type may hold itself.
     seen: HashSet<[*const Value; 2]>,
+    /// The pairs of types whose properties have been compared.
+    types: HashSet<[Vec<*const Value>; 2]>,
+    is_in_variant: bool,
     depth: usize,
     properties: usize,
 }
@@ -92,9 +103,19 @@ impl Walk<'_> {
     }
 
     fn shapes(&mut self, path: &str, shapes: Pair<&Shape<'_>>) {
+        if shapes.map(|shape| shape.is_unknown).both() {
+            self.found.skip(path);
+        }
         self.descriptions(path, shapes);
         self.shift(path, constraints::values(shapes));
+        let tuple_length = shapes.old.tuple_length().max(shapes.new.tuple_length());
+        if tuple_length > 0 {
+            self.tuple(path, shapes, tuple_length);
+        }
         for keyword in distinct(shapes.old.keywords().chain(shapes.new.keywords())) {
+            if keyword == "prefixItems" || (keyword == "items" && tuple_length > 0) {
+                continue;
+            }
             let settings = shapes.map(|shape| shape.settings(keyword));
             let are_schemas = settings.as_ref().map(|settings| settings.iter().all(|setting| **setting != false));
             if !PARTS.contains(&keyword) || !are_schemas.both() {
@@ -114,8 +135,42 @@ impl Walk<'_> {
         // A part that has come to take anything has lost no property.
         let is_freed = self.depth > 0 && shapes.new.takes_any_type() && shapes.new.properties().is_empty();
         if shapes.map(|shape| shape.takes("object")).both() && !is_freed {
-            self.properties(path, shapes);
+            self.objects(path, shapes);
         }
+    }
+
+    /// Compares each of the first `length` items, and then the rest. `maxItems` tells of those that one side lacks.
+    fn tuple(&mut self, path: &str, shapes: Pair<&Shape<'_>>, length: usize) {
+        if !shapes.map(|shape| shape.tuple_length() > 0 || !shape.may_have("items")).both() {
+            return self.found.skip(path);
+        }
+        for index in 0..=length {
+            if !self.counts_one_more(path) {
+                return;
+            }
+            let path = if index == length { format!("{path}.items") } else { format!("{path}.{index}") };
+            let schemas = shapes.map(|shape| shape.item_at(index));
+            if schemas.as_ref().map(|schemas| !schemas.is_empty()).both() {
+                let parts = shapes.zip(schemas.as_ref(), |shape, schemas| shape.part(schemas));
+                self.descend(&path, schemas.map(|schemas| schemas[0]), parts.as_ref());
+            } else if schemas.old.is_empty() && !schemas.new.is_empty() && index < length && shapes.old.takes("array") {
+                let item = Property { schemas: schemas.new, is_required: false };
+                self.addition(&path, "a new item", whole(shapes.new, &item));
+            }
+        }
+    }
+
+    /// False once the limit is passed.
+    fn counts_one_more(&mut self, path: &str) -> bool {
+        self.properties += 1;
+        if self.properties > PROPERTIES {
+            self.found.skip(path);
+        }
+        self.properties <= PROPERTIES
+    }
+
+    fn addition(&mut self, path: &str, reason: &str, outline: String) {
+        self.found.add(path, Kind::Added, reason, Pair { old: None, new: Some(outline) });
     }
 
     fn descend(&mut self, path: &str, schemas: Pair<&Value>, parts: Pair<&Shape<'_>>) {
@@ -151,12 +206,39 @@ impl Walk<'_> {
         }
     }
 
-    fn properties(&mut self, path: &str, shapes: Pair<&Shape<'_>>) {
+    fn objects(&mut self, path: &str, shapes: Pair<&Shape<'_>>) {
+        // Each of many variants may refer to one type.
+        let is_new = self.types.insert([shapes.old.identity(), shapes.new.identity()]);
+        if is_new || !self.is_in_variant {
+            let compared = variants::paired(shapes).map(|variants| self.variants(path, &variants)).unwrap_or_default();
+            self.properties(path, shapes, |name| !compared.contains(name));
+        }
+    }
+
+    /// Compares each with its own earlier self, and gives the names of the properties that this has covered.
+    fn variants<'a>(&mut self, path: &str, Variants { tag, pairs, added }: &Variants<'a>) -> HashSet<&'a str> {
+        let (first, mut compared) = (self.found.changes.len(), HashSet::new());
+        let was_in_variant = std::mem::replace(&mut self.is_in_variant, true);
+        for pair in pairs {
+            self.properties(path, pair.as_ref(), |name| name != *tag);
+            compared.extend(pair.old.properties().into_keys().chain(pair.new.properties().into_keys()));
+        }
+        self.is_in_variant = was_in_variant;
+        compared.remove(tag);
+        for variant in added {
+            for (name, property) in variant.properties().iter().filter(|(name, _)| compared.contains(*name)) {
+                self.addition(&format!("{path}.{name}"), "a new variant has it too", whole(variant, property));
+            }
+        }
+        self.found.drop_repeats_from(first);
+        compared
+    }
+
+    fn properties(&mut self, path: &str, shapes: Pair<&Shape<'_>>, is_wanted: impl Fn(&str) -> bool) {
         let all = shapes.map(Shape::properties);
-        for name in distinct(all.old.keys().chain(all.new.keys()).copied()) {
-            self.properties += 1;
-            if self.properties > PROPERTIES {
-                return self.found.skip(path);
+        for name in distinct(all.old.keys().chain(all.new.keys()).copied()).into_iter().filter(|name| is_wanted(name)) {
+            if !self.counts_one_more(path) {
+                return;
             }
             let (path, noun) = (format!("{path}.{name}"), self.noun);
             let sides = all.as_ref().map(|all| all.get(name));
@@ -164,8 +246,9 @@ impl Walk<'_> {
                 let outlines = shapes.zip(sides, |shape, property| property.map(|property| whole(shape, property)));
                 let knows = shapes.map(|shape| !shape.may_have("properties"));
                 // What only a new case of a union requires, no old call lacks.
-                let binds = shapes.new.object_cases() <= shapes.old.object_cases();
-                if knows.old && binds && sides.new.is_some_and(|new| new.is_required) {
+                let cases = shapes.map(Shape::object_cases);
+                let binds = |new: &Property<'_>| cases.new <= cases.old || new.schemas.len() == cases.new;
+                if knows.old && sides.new.is_some_and(|new| new.is_required && binds(new)) {
                     self.found.add(&path, Kind::Breaking, format!("a new {noun} is required"), outlines);
                 } else {
                     self.found.presence(&path, noun, outlines, knows);

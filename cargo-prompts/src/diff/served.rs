@@ -63,6 +63,9 @@ fn tool(found: &mut Found, path: &str, tools: Pair<&Tool>) {
     let at = |key: &str| format!("{path}.{key}");
     found.text(&at("title"), tools.map(|tool| tool.title.as_deref()), knows("title"));
     found.text(&at("description"), tools.map(|tool| tool.description.as_deref()), knows("description"));
+    if tools.map(|tool| !tool.knows("description")).both() {
+        found.skip(&at("description"));
+    }
     annotations(found, &at("annotations"), tools);
     schema::compare(found, &at("params"), tools.map(|tool| &*tool.input_schema), Role::Parameter);
 

@@ -132,6 +132,15 @@ impl<'a> Shape<'a> {
                 "description" => self.descriptions.extend(value.as_str()),
                 UNKNOWN => self.unknown_keywords.extend(names()),
                 "default" if value.is_null() => {}
+                "minLength" | "minItems" | "minProperties" if value == 0 => {}
+                // A tuple of draft 7.
+                "items" if value.is_array() => {
+                    case.rest.insert("prefixItems", value);
+                }
+                "additionalItems" if schema.get("items").is_some_and(Value::is_array) => {
+                    case.rest.insert("items", value);
+                }
+                "additionalItems" => {}
                 keyword if FORMALITIES.contains(&keyword) => {}
                 keyword => drop(case.rest.entry(keyword).or_insert(value)),
             }
@@ -193,6 +202,26 @@ impl<'a> Shape<'a> {
         self.cases.iter().filter(|case| case.takes("object")).count()
     }
 
+    /// The same for each reference to one type.
+    pub fn identity(&self) -> Vec<*const Value> {
+        self.cases.iter().flat_map(|case| case.properties.values()).map(|schema| std::ptr::from_ref(*schema)).collect()
+    }
+
+    pub fn each_object_case(&self) -> Vec<Self> {
+        let alone = |case: &Case<'a>| Self {
+            cases: vec![case.clone()],
+            is_unknown: self.is_unknown,
+            unknown_keywords: self.unknown_keywords.clone(),
+            ..self.part(&[])
+        };
+        self.cases.iter().filter(|case| case.takes("object")).map(alone).collect()
+    }
+
+    /// As the first case that has it says.
+    pub fn property(&self, name: &str) -> Option<Self> {
+        Some(self.part(&[self.cases.iter().find_map(|case| case.properties.get(name))?]))
+    }
+
     pub fn properties(&self) -> BTreeMap<&'a str, Property<'a>> {
         let mut properties = BTreeMap::new();
         for case in self.cases.iter().filter(|case| case.takes("object")) {
@@ -203,6 +232,24 @@ impl<'a> Shape<'a> {
             }
         }
         properties
+    }
+
+    /// The number of places in an array that have a schema of their own.
+    pub fn tuple_length(&self) -> usize {
+        self.settings("prefixItems").into_iter().map(|members| items(members).len()).max().unwrap_or(0)
+    }
+
+    /// The schemas for the item at `index`. Empty if no array is that long.
+    pub fn item_at(&self, index: usize) -> Vec<&'a Value> {
+        let is_too_short = |case: &Case<'_>| {
+            case.rest.get("maxItems").and_then(|most| most.as_u64()).is_some_and(|most| most <= index as u64)
+        };
+        let arrays = self.cases.iter().filter(|case| case.takes("array") && !is_too_short(case));
+        let schemas = arrays.map(|case| {
+            let own = case.rest.get("prefixItems").and_then(|members| members.get(index));
+            own.or(case.rest.get("items").copied()).unwrap_or(&Value::Bool(true))
+        });
+        schemas.collect()
     }
 
     /// Those that no other method tells of.

@@ -29,6 +29,7 @@ fn taking(name: &str, param: &Value) -> Value {
 fn a_parameter_is_narrower_wider_reworded_or_only_spelt_differently() {
     let case = |kind: &str, field: &str| json!({ "type": "object", "properties": { "kind": { "const": kind }, field: {} }, "required": ["kind", field] });
     let table = json!({
+        "no_least": [{}, { "minLength": 0 }, []],
         "type": [{ "type": "string" }, { "type": "integer" }, ["breaking"]],
         "integer": [{ "type": "number" }, { "type": "integer" }, ["breaking"]],
         "number": [{ "type": "integer" }, { "type": "number" }, ["added"]],
@@ -45,6 +46,9 @@ fn a_parameter_is_narrower_wider_reworded_or_only_spelt_differently() {
         "pattern": [{ "pattern": "a" }, { "pattern": "b" }, ["breaking"]],
         "pattern_gone": [{ "pattern": "a" }, {}, ["added"]],
         "sealed": [{ "type": "object" }, { "type": "object", "additionalProperties": false }, ["breaking"]],
+        "unsealed": [{ "additionalProperties": false }, { "additionalProperties": { "type": "string" } }, ["added"]],
+        "encoded": [{ "$ref": "#/$defs/%4Cevel" }, { "enum": ["low"] }, ["breaking"]],
+        "encoded_alike": [{ "$ref": "#/$defs/%4Cevel" }, { "$ref": "#/$defs/Level" }, []],
         "item": [{ "items": { "enum": ["a", "b"] } }, { "items": { "enum": ["a"] } }, ["breaking .items"]],
         "recursive": [{ "$ref": "#/$defs/left" }, { "$ref": "#/$defs/right" },
             ["breaking .left", "breaking .next.left", "added .right", "added .next.right"]],
@@ -58,6 +62,75 @@ fn a_parameter_is_narrower_wider_reworded_or_only_spelt_differently() {
         "true": [{ "type": "array" }, { "type": "array", "items": {} }, []],
         "circle": [{ "$ref": "#/properties/p" }, { "allOf": [{ "$ref": "#/properties/p" }, { "$ref": "#/properties/p" }] }, []],
     });
+    assert_changes_of_a_parameter(&table);
+}
+
+#[test]
+fn a_tuple_is_compared_item_by_item() {
+    let pair_of = |second: &str| json!({ "prefixItems": [{ "type": "integer" }, { "type": second }], "maxItems": 2 });
+    let table = json!({
+        "tuple_wider": [pair_of("integer"), pair_of("number"), ["added .1"]],
+        "tuple_narrower": [pair_of("number"), pair_of("integer"), ["breaking .1"]],
+        "tuple_as_array": [pair_of("integer"), { "items": { "type": "integer" }, "maxItems": 2 }, []],
+        "tuple_of_draft_7": [pair_of("number"), { "items": [{ "type": "integer" }, { "type": "string" }], "maxItems": 2 }, ["breaking .1"]],
+        "tuple_longer": [{ "prefixItems": [{}], "maxItems": 1 }, { "prefixItems": [{}, {}], "maxItems": 2 }, ["added", "added .1"]],
+    "no_tuple": [{ "items": { "type": "number" } }, { "items": { "type": "integer" }, "additionalItems": false }, ["breaking .items"]],
+    "tuple_rest": [{ "prefixItems": [{}] }, { "prefixItems": [{}], "items": false }, ["breaking .items"]],
+    });
+    assert_changes_of_a_parameter(&table);
+}
+
+#[test]
+fn each_variant_of_a_tagged_union_is_compared_with_itself() {
+    let case = |kind: &str, mut fields: Value| {
+        fields["kind"] = json!({ "const": kind });
+        let required: Vec<_> = fields.as_object().unwrap().keys().cloned().collect();
+        json!({ "type": "object", "properties": fields, "required": required })
+    };
+    let both = |a: Value, b: Value| json!({ "oneOf": [case("a", a), case("b", b)] });
+    let (none, x) = (|| json!({}), |kind: &str| json!({ "x": { "type": kind } }));
+    let table = json!({
+        "gains_a_field": [both(x("string"), none()), both(x("string"), x("string")), ["breaking .x"]],
+        "loses_a_field": [both(x("string"), x("string")), both(x("string"), none()), ["breaking .x"]],
+        "narrows": [both(x("number"), x("number")), both(x("number"), x("integer")), ["breaking .x"]],
+        "all_widen": [both(x("integer"), x("integer")), both(x("number"), x("number")), ["added .x"]],
+        "new_with_a_bound": [case("a", x("integer")), both(x("integer"), json!({ "x": { "minimum": 0 } })), ["added .kind", "added .x"]],
+        "gains_a_tag": [{ "type": "object" }, both(none(), none()), ["breaking .kind"]],
+        "reordered": [both(x("string"), none()), { "oneOf": [case("b", none()), case("a", x("string"))] }, []],
+    });
+    assert_changes_of_a_parameter(&table);
+}
+
+#[test]
+fn many_variants_that_hold_their_own_enum_hide_no_change() {
+    let side = |leaf: &str| {
+        let own = json!({ "$ref": "#/$defs/E" });
+        let node = |kind: usize| json!({ "properties": { "kind": { "const": kind }, "left": own, "right": own } });
+        let last = json!({ "properties": { "kind": { "const": "leaf" }, "x": { "type": leaf } } });
+        let variants: Vec<_> = (0..100).map(node).chain([last]).collect();
+        let input =
+            json!({ "properties": { "p": own, "z": { "type": leaf } }, "$defs": { "E": { "oneOf": variants } } });
+        snapshot(vec![json!({ "name": "find", "inputSchema": input })], json!([]))
+    };
+    assert_eq!(
+        changes(&side("string"), &side("integer")),
+        ["breaking tools.find.params.p.x", "breaking tools.find.params.z"]
+    );
+}
+
+#[test]
+fn what_neither_side_knows_is_named() {
+    let input = json!({ "type": "object", "properties": { "a": {}, "b": {} } });
+    let mut side = snapshot(vec![json!({ "name": "find", "inputSchema": input })], json!([{ "name": "review" }]));
+    side["unknown"] = json!(["templates.review.text", "tools.find.description", "tools.find.inputSchema.properties.a"]);
+    let report = pair(&side, &side).json(&["diff", "old.json", "new.json"]);
+    assert_eq!(report["changes"], json!([]));
+    assert_eq!(report["unknown"], json!(["templates.review.text", "tools.find.description", "tools.find.params.a"]));
+}
+
+/// Each row has the old schema, the new one, and each change's kind with its path below the parameter.
+#[track_caller]
+fn assert_changes_of_a_parameter(table: &Value) {
     let rows = table.as_object().unwrap();
     let side = |column: usize| snapshot(rows.iter().map(|(name, row)| taking(name, &row[column])).collect(), json!([]));
     let mut expected = Vec::new();
