@@ -137,6 +137,7 @@ fn each_cargo_feature_turns_on_what_it_did() {
     let released = json!({
         "include-prompts": {
             "default": ["rmcp", "overrides"], "rmcp": [], "overrides": [], "watch": ["overrides"], "testing": ["rmcp"],
+            "adapter": [], "adapter-testing": ["adapter"],
         },
         "prompts-build": { "default": ["build-script"], "build-script": [] },
     });

@@ -1,12 +1,21 @@
 //! The keys, generated names and functions that came with edition 2.
 
-use include_prompts::{OverrideRefusal, OverrideReport, Prompts, PromptsExt, testing};
+use include_prompts::{Diagnostic, OverrideRefusal, OverrideReport, Prompts, PromptsExt, testing};
 use prompts_tests::Requests;
 
 use crate::server::Notes;
 
 mod prompts {
     include_prompts::include_prompts!("released/edition-2/prompts.yaml");
+}
+
+mod adapted {
+    include_prompts::include_prompts!("released/edition-2/tags.yaml");
+    include_prompts::adapter!();
+
+    pub mod stated {
+        include_prompts::adapter!("3.16");
+    }
 }
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/released/edition-2");
@@ -42,7 +51,25 @@ async fn an_override_adds_and_hides_and_is_reported() {
 async fn the_test_helpers_take_the_server() {
     let server = || Notes.with_prompts(prompts::CATALOG);
     testing::assert_clean(server(), prompts::CATALOG).await;
-    testing::assert_toolset_matches(server(), prompts::CATALOG, prompts::toolsets::EVERYTHING).await;
+    testing::assert_toolset_matches(Notes, prompts::CATALOG, prompts::toolsets::EVERYTHING).await;
     let instructions = "2 in all. Read with `note_read`, then save with `note_write`. See skill://triage/SKILL.md.";
     assert_eq!(testing::snapshot(server()).await["instructions"], instructions);
+}
+
+#[tokio::test]
+async fn an_adapter_wraps_a_server_and_has_the_helpers() {
+    let found: adapted::WithPrompts<Notes> = adapted::PromptsExt::with_prompts(Notes, adapted::CATALOG);
+    let stated = adapted::stated::PromptsExt::with_prompts(Notes, adapted::CATALOG);
+    let instructions = "The order is new, of new, old. See skill://triage/steps.md.";
+    assert_eq!(adapted::testing::snapshot(found).await["instructions"], instructions);
+    assert_eq!(adapted::stated::testing::snapshot(stated).await["instructions"], instructions);
+}
+
+#[test]
+fn a_refused_override_has_its_refusals() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "instructions: '{tool.gone}'").unwrap();
+    let error = Prompts::new(prompts::CATALOG).try_with_overrides(&file).unwrap_err();
+    let paths: Vec<&Option<String>> = error.refusals().iter().map(|Diagnostic { path, .. }| path).collect();
+    assert_eq!(paths.len(), 1);
 }

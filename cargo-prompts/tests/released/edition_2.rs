@@ -42,6 +42,11 @@ fn skills_are_exported_and_clients_are_chosen() {
     assert_eq!(fs::read_to_string(package.0.path().join("out/triage/steps.md")).unwrap(), "Keep or drop.\n");
 
     package.run(0, "check --deny-warnings --client codex --client cursor");
+    let codex = &package.json(0, "clients --client codex")["clients"][0];
+    assert!(codex["title"].is_string() && codex["checked"].is_string(), "{codex}");
+    for key in ["limit", "most", "unit", "effect", "code", "source", "reported"] {
+        assert!(codex["limits"][0].get(key).is_some(), "{key} is gone");
+    }
     let table = package.json(0, "clients").to_string();
     for client in ["claude-code", "codex", "cursor", "gemini-cli", "vscode", "openai", "bedrock"] {
         assert!(table.contains(&format!("\"name\":\"{client}\"")), "{client} is gone");

@@ -1,6 +1,8 @@
 //! `cost`, `diff`, and the flags that came with them.
 
+use std::io::{BufRead, BufReader};
 use std::path::Path;
+use std::process::{Command, Stdio};
 
 use serde_json::json;
 
@@ -10,7 +12,7 @@ use crate::{Package, assert_keeps};
 fn cost_has_its_keys_and_exits_past_the_most() {
     let package = Package::new();
     package.write(&[("short.yaml", "instructions: Hello world")]);
-    let cost = package.json(2, "cost --file short.yaml --max 1");
+    let cost = package.json(2, "cost --file short.yaml --max 1 --workflow-tools");
     assert_keeps(&cost, &json!({ "instructions": 2, "tokenizer": "o200k_base", "estimated": true }));
     assert!(cost["total"].is_u64() && cost["partial"].is_boolean(), "{cost}");
     assert!(cost["tools"][0]["name"].is_string() && cost["tools"][0]["tokens"].is_u64(), "{cost}");
@@ -32,9 +34,10 @@ fn diff_takes_the_json_of_the_first_release() {
         { "path": "tools.note_list", "kind": "added", "old": null, "new": "Lists." },
         { "path": "tools.note_read.description", "kind": "wording", "old": before, "new": "Reads." },
     ]);
-    assert_keeps(&report, &json!({ "changes": changes }));
+    assert_keeps(&report, &json!({ "changes": changes, "tokenizer": "o200k_base" }));
+    assert!(report["changes"][0]["reason"].is_string(), "{report}");
     assert!(report["tokens"]["old"].is_u64() && report["tokens"]["new"].is_u64() && report["unknown"].is_array());
-    assert!(package.run(0, "diff show.json later.json --format markdown").contains("tools.note_list"));
+    assert!(package.run(0, "diff show.json later.json --workflow-tools --format markdown").contains("tools.note_list"));
 }
 
 #[test]
@@ -66,4 +69,38 @@ fn a_running_server_is_saved_as_a_snapshot() {
     let expected = json!({ "version": 2, "origin": "live", "tools": tools, "prompts": [] });
     assert_keeps(&package.json(0, "show --snapshot live.json"), &expected);
     assert_keeps(&package.json(0, "check --snapshot live.json"), &json!({ "diagnostics": [] }));
+}
+
+#[test]
+fn a_finding_in_a_snapshot_has_its_path() {
+    let package = Package::new();
+    let tools = json!([{ "name": "issue_list", "description": "Call `issue_lsit` again.", "inputSchema": {} }]);
+    package.write(&[("list.json", &json!({ "tools": tools }).to_string())]);
+    let found = json!([{ "code": "stale-tool-name", "path": "tools.issue_list.description" }]);
+    assert_keeps(&package.json(2, "check --snapshot list.json --deny-warnings"), &json!({ "diagnostics": found }));
+}
+
+#[test]
+fn a_snapshot_has_the_unlisted_templates_and_the_calls() {
+    let package = Package::new();
+    let yaml = "templates: { own: { expose: false, template: Hi } }\n\
+                workflows: { look: { description: Looks, steps: [{ tool: note_read, with: { id: a } }] } }";
+    package.write(&[("new.yaml", yaml)]);
+    let shown = package.json(0, "show --file new.yaml");
+    assert_keeps(&shown["unlisted"], &json!([{ "name": "own", "text": "Hi" }]));
+    assert_keeps(&shown["prompts"][0]["calls"], &json!([{ "tool": "note_read", "with": { "id": "a" } }]));
+}
+
+#[test]
+fn a_server_is_reached_at_an_address() {
+    let package = Package::new();
+    let tracker = Path::new(env!("CARGO_BIN_EXE_cargo-prompts")).with_file_name("tracker");
+    let mut server = Command::new(tracker).arg("http").stdout(Stdio::piped()).spawn().unwrap();
+    let url = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let ask = |command| package.json(0, &format!("{command} --url {url} --header X-Team:a"));
+    let answers = std::panic::catch_unwind(|| ["check", "show", "cost"].map(ask));
+    server.kill().unwrap();
+    server.wait().unwrap();
+    let expected = json!([{ "diagnostics": [] }, { "origin": "live" }, { "estimated": false }]);
+    assert_keeps(&json!(answers.unwrap()), &expected);
 }
