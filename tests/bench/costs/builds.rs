@@ -16,18 +16,22 @@ pub fn edit_peers(project: &Project) {
     compare_edits(project, ["ours-1000", "ours-100", "ours-10000", "askama-1000"]);
 }
 
-/// `cargo check` after one template changes, beside the first of `names`.
+/// `cargo check` after one template changes, beside the first of `names`. They take turns.
 fn compare_edits<const COUNT: usize>(project: &Project, names: [&str; COUNT]) {
-    let seconds = names.map(|name| {
-        let path = format!("crates/{name}/{}", if name.starts_with("ours") { "prompts.yaml" } else { "src/main.rs" });
-        let original = fs::read_to_string(project.folder.join(&path)).unwrap();
-        project.cargo(&["check", "-p", name]);
-        let edit_and_check = |round: usize| {
-            project.write(&path, &original.replace(EDITED, &"word ".repeat(round)));
-            project.cargo(&["check", "-p", name])
-        };
-        median((1..=3).map(edit_and_check).collect())
-    });
+    let mut samples = names.map(|_| Vec::new());
+    // The first round fills Cargo's caches.
+    for round in 0..=5 {
+        for (name, times) in names.iter().zip(&mut samples) {
+            let path =
+                format!("crates/{name}/{}", if name.starts_with("ours") { "prompts.yaml" } else { "src/main.rs" });
+            let original = fs::read_to_string(project.folder.join(&path)).unwrap();
+            assert!(original.contains(EDITED));
+            project.write(&path, &original.replace(EDITED, &"word ".repeat(round + 1)));
+            times.push(project.cargo(&["check", "-p", name]));
+            project.write(&path, &original);
+        }
+    }
+    let seconds = samples.map(|times| median(times[1..].to_vec()));
     for (name, time) in names.iter().zip(seconds) {
         println!("{name:12} {time:6.2} s CPU  {:.3} of {}", time / seconds[0], names[0]);
     }

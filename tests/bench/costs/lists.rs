@@ -24,11 +24,12 @@ fn yaml(settings: &str) -> String {
 pub fn run(_: &Project) {
     let candidates = [("bare", None), ("reworded", Some(yaml(""))), ("portable", Some(yaml("schemas: portable")))];
     let list = request("tools/list", json!({}));
+    let bytes = candidates.each_ref().map(|(_, yaml)| served::start(TOOLS, TOOLS, yaml.as_deref()).ask(&list).len());
     let mut samples = [(); 3].map(|()| Vec::new());
     for _ in 0..10 {
-        for ((_, yaml), times) in candidates.iter().zip(&mut samples) {
-            let mut server = served::start(TOOLS, TOOLS, yaml.as_deref());
-            for _ in 0..200 {
+        let mut servers = candidates.each_ref().map(|(_, yaml)| served::start(TOOLS, TOOLS, yaml.as_deref()));
+        for _ in 0..200 {
+            for (((_, yaml), server), times) in candidates.iter().zip(&mut servers).zip(&mut samples) {
                 let start = Instant::now();
                 let answer = server.ask(&list);
                 times.push(start.elapsed().as_secs_f64() * 1e6);
@@ -37,7 +38,7 @@ pub fn run(_: &Project) {
         }
     }
     let medians = samples.map(median);
-    for ((name, _), time) in candidates.iter().zip(medians) {
-        println!("{name:10} {time:.0} µs: {:.3}", time / medians[0]);
+    for (((name, _), time), bytes) in candidates.iter().zip(medians).zip(bytes) {
+        println!("{name:10} {time:.0} µs: {:.3}, for {bytes} B", time / medians[0]);
     }
 }

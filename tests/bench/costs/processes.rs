@@ -37,8 +37,17 @@ impl Server {
     }
 
     pub fn peak_memory_kib(&self) -> f64 {
+        self.status_kib("VmHWM:")
+    }
+
+    /// Without the pages of its binary, which processes share.
+    fn private_memory_kib(&self) -> f64 {
+        self.status_kib("RssAnon:")
+    }
+
+    fn status_kib(&self, key: &str) -> f64 {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
-        status.split("VmHWM:").nth(1).unwrap().split_whitespace().next().unwrap().parse().unwrap()
+        status.split(key).nth(1).unwrap().split_whitespace().next().unwrap().parse().unwrap()
     }
 }
 
@@ -56,18 +65,21 @@ pub fn request(method: &str, params: Value) -> String {
 pub fn spawn(project: &Project) {
     let names = ["bare", "ours-1000"];
     let binaries = names.map(|name| project.binary(name, true));
-    let mut samples = [(); 2].map(|()| (Vec::new(), Vec::new()));
+    let mut samples: [[Vec<f64>; 3]; 2] = Default::default();
     for _ in 0..1000 {
-        for (binary, (times, memory)) in binaries.iter().zip(&mut samples) {
+        for (binary, [times, peaks, private]) in binaries.iter().zip(&mut samples) {
             let start = Instant::now();
             let server = Server::start(binary);
             times.push(start.elapsed().as_secs_f64() * 1e3);
-            memory.push(server.peak_memory_kib());
+            peaks.push(server.peak_memory_kib());
+            private.push(server.private_memory_kib());
         }
     }
-    let medians = samples.map(|(times, memory)| (median(times), median(memory)));
-    for (name, (time, memory)) in names.iter().zip(medians) {
-        println!("{name:10} {time:.2} ms: {:.3}  {memory} KiB: {:+} KiB", time / medians[0].0, memory - medians[0].1);
+    let medians = samples.map(|samples| samples.map(median));
+    let [bare_time, bare_peak, bare_private] = medians[0];
+    for (name, [time, peak, private]) in names.iter().zip(medians) {
+        let (ratio, more_peak, more_private) = (time / bare_time, peak - bare_peak, private - bare_private);
+        println!("{name:10} {time:.2} ms: {ratio:.3}  peak {more_peak:+} KiB, private {more_private:+} KiB");
     }
 }
 

@@ -1,4 +1,4 @@
-//! The command line's release build, on the large server.
+//! The command line's release build: making it from cold, and running it on the large server.
 
 use std::path::Path;
 use std::process::Command;
@@ -14,11 +14,10 @@ fn git(folder: &Path, words: &[&str]) {
 }
 
 pub fn run(project: &Project) {
-    // The benchmark's own build folder has most of the dependencies.
-    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("");
-    let mut build = Command::new(env!("CARGO"));
-    build.args(["build", "-q", "--release", "-p", "cargo-prompts", "--target-dir"]).arg(&target);
-    assert!(build.current_dir(checkout()).status().unwrap().success());
+    let (target, manifest) = (project.folder.join("cli"), checkout().join("cargo-prompts/Cargo.toml"));
+    let _ = std::fs::remove_dir_all(&target);
+    let build = ["build", "--release", "--target-dir", "cli", "--manifest-path", manifest.to_str().unwrap()];
+    println!("build  {:.1} min CPU", project.cargo(&build) / 60.0);
 
     let (name, lines) = large_server(project);
     let folder = project.folder.join(name);

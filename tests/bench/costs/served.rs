@@ -73,9 +73,14 @@ pub fn description(verb: &str, number: usize) -> String {
     format!("{verb} the notes of shelf {number}, and gives the id and the first matching line of each.")
 }
 
+/// Each has a schema of its own, as in a real server.
 fn tool(number: usize) -> Tool {
-    Tool::new(format!("tool_{number}"), description("Searches", number), schema_for_type::<Search>())
-        .annotate(ToolAnnotations::new().read_only(true))
+    Tool::new(
+        format!("tool_{number}"),
+        description("Searches", number),
+        Arc::new(JsonObject::clone(&schema_for_type::<Search>())),
+    )
+    .annotate(ToolAnnotations::new().read_only(true))
 }
 
 #[derive(Clone)]

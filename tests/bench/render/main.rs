@@ -34,7 +34,12 @@ fn bench(bencher: Bencher<'_, '_>, size: usize, render: impl Fn(&str, &str, &str
     let expected = floor("Rust", "Ada", &code);
     assert_eq!((expected.len(), expected.capacity()), (size, size));
     assert_eq!(render("Rust", "Ada", &code), expected);
-    bencher.bench_local(|| drop(black_box(render(black_box("Rust"), black_box("Ada"), black_box(&code)))));
+    let arguments = ["Rust", "Ada", &code];
+    bencher.bench_local(|| {
+        // Hiding each argument by itself stores it anew, and that stalls every candidate that builds a struct.
+        let &[language, author, code] = black_box(&arguments);
+        drop(black_box(render(language, author, code)));
+    });
 }
 
 #[divan::bench_group(min_time = 2, sample_size = 1000)]
