@@ -30,6 +30,8 @@ fn text_that_sends_the_model_to_a_missing_tool() {
             "Get them using:\n- For a page on the web: ⟨note_read_from_web¦note_read⟩",
             "Call mcp__⟨diary¦notes⟩__note_read.",
             "Call mcp__notes__⟨fetch¦note_read⟩.",
+            "Call mcp__⟨my-notes¦notesnook⟩__fetch.",
+            "Call mcp__⟨Notes¦NotesHub⟩__fetch.",
         ],
     );
 }
@@ -42,6 +44,18 @@ fn a_name_may_have_an_underscore_and_then_a_dash() {
     };
     assert_eq!(messages("Call `api_get-user`. Then call api_get-user again."), [""; 0]);
     assert_eq!(messages("Call `api_get-users`."), ["there is no tool `api_get-users`"]);
+}
+
+#[test]
+fn a_name_under_a_prefix_keeps_its_dashes() {
+    let messages = |text: &str| {
+        let tools = "tools: { cargo-check: { declared: true }, note_read: { declared: true } }";
+        let yaml = format!("server: {{ name: my-notes }}\n{tools}\ninstructions: '{text}'");
+        diagnostics(&compile(&yaml)).into_iter().map(|found| found.message).collect::<Vec<_>>()
+    };
+    assert_eq!(messages("Call mcp__my-notes__cargo-check, in a mcp__my-notes__note_read-like way."), [""; 0]);
+    assert_eq!(messages("Call mcp__my-notes__cargo-test."), ["there is no tool `cargo-test`"]);
+    assert_eq!(messages("Call mcp__diary__cargo-check."), ["`cargo-check` is a tool of `my-notes`, not of `diary`"]);
 }
 
 #[test]

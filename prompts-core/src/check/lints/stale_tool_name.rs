@@ -7,6 +7,7 @@ use crate::check::claims::prose::{Findings, Prose, Role};
 use crate::check::claims::reading::{Kind, Quote, Word, lists};
 use crate::diagnostic::{Code, Fact, Report, letters};
 use crate::model::NewlyRead;
+use crate::resolve::names::words;
 use crate::source::{Entry, Span};
 
 pub const PAGE: &str = r#"Text sends the model to a tool that the server does not have.
@@ -208,20 +209,26 @@ fn under_prefix(
     let ours = &facts.subject.resolved.model.server;
     let exact = prefixed.strip_prefix(&*ours.name).and_then(|rest| rest.strip_prefix("__"));
     let (server, name) = exact.map(|name| (&*ours.name, name)).or(prefixed.split_once("__"))?;
+    // In `note_read-style` the dash is English.
+    let stem = name.split('-').next().filter(|stem| stem.contains('_') && facts.is_tool(stem));
+    let name = stem.filter(|_| !facts.is_tool(name)).unwrap_or(name);
     // The user who adds a server names it, so a name that the file does not give may be shortened.
     let (written, known) = (letters(server), letters(&ours.name));
     let may_be_ours = !ours.name_is_written && (known.contains(&written) || written.contains(&known));
+    // `github` is no other name for `git`, so a missing tool needs whole words in common.
+    let is_ours = exact.is_some() || (may_be_ours && (written == known || shortens_either_way(server, &ours.name)));
     let is_foreign = facts.subject.package.servers.iter().any(|(known, _)| known == server);
     if is_foreign || !findings.wants(Code::StaleToolName, name) || !findings.wants(Code::StaleToolName, word.text) {
         return None;
     }
     let likeness = facts.names.likeness(name);
     let suspect = Suspect::new(facts, word, name, &likeness, findings);
-    match (facts.is_tool(name), exact.is_some() || may_be_ours) {
-        (false, true) if facts.knows_every_tool() && !facts.is_term(name) && name != "tool" && name != "tool_name" => {
+    let is_placeholder = name == "tool" || name == "tool_name";
+    match facts.is_tool(name) {
+        false if is_ours && facts.knows_every_tool() && !facts.is_term(name) && !is_placeholder => {
             Some(Suspect { is_new: is_newly_read || exact.is_none() || !was_read(facts, word), ..suspect })
         }
-        (true, false) => Some(Suspect {
+        true if !is_ours && !may_be_ours => Some(Suspect {
             message: format!("`{name}` is a tool of `{}`, not of `{server}`", ours.name),
             fact: None,
             help: format!("write `{}`, or give the server's name as `server.name`", ours.prefixed(name)),
@@ -229,4 +236,10 @@ fn under_prefix(
         }),
         _ => None,
     }
+}
+
+/// Whether one name has all the words of the other.
+fn shortens_either_way(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(|name| HashSet::<_>::from_iter(words(&name.to_lowercase())));
+    one.is_subset(&other) || other.is_subset(&one)
 }

@@ -95,6 +95,7 @@ fn lex_line(line: &str, offset: usize, is_in_program: bool, tokens: &mut Vec<Tok
 /// The length and the kind of the word that starts `bytes`.
 fn word(bytes: &[u8], starts_code: bool) -> (usize, Option<Kind>) {
     let is_number = bytes[0].is_ascii_digit();
+    let keeps_dashes = starts_code || bytes.starts_with(b"mcp__");
     let (mut length, mut is_joined, mut has_separator) = (1, false, false);
     while length < bytes.len() {
         match bytes[length] {
@@ -102,7 +103,7 @@ fn word(bytes: &[u8], starts_code: bool) -> (usize, Option<Kind>) {
             b'A'..=b'Z' => is_joined |= bytes[length - 1].is_ascii_lowercase(),
             b'_' => is_joined = true,
             // In `note_read-style` the dash is English.
-            b'-' if is_joined && !has_separator && !starts_code => break,
+            b'-' if is_joined && !has_separator && !keeps_dashes => break,
             b'-' | b'.' if bytes.get(length + 1).is_some_and(u8::is_ascii_alphanumeric) => has_separator = true,
             b',' if is_number && starts_with_three_digits(&bytes[length + 1..]) => {}
             _ => break,
