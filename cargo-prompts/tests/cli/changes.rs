@@ -74,8 +74,8 @@ fn a_tuple_is_compared_item_by_item() {
         "tuple_as_array": [pair_of("integer"), { "items": { "type": "integer" }, "maxItems": 2 }, []],
         "tuple_of_draft_7": [pair_of("number"), { "items": [{ "type": "integer" }, { "type": "string" }], "maxItems": 2 }, ["breaking .1"]],
         "tuple_longer": [{ "prefixItems": [{}], "maxItems": 1 }, { "prefixItems": [{}, {}], "maxItems": 2 }, ["added", "added .1"]],
-    "no_tuple": [{ "items": { "type": "number" } }, { "items": { "type": "integer" }, "additionalItems": false }, ["breaking .items"]],
-    "tuple_rest": [{ "prefixItems": [{}] }, { "prefixItems": [{}], "items": false }, ["breaking .items"]],
+        "no_tuple": [{ "items": { "type": "number" } }, { "items": { "type": "integer" }, "additionalItems": false }, ["breaking .items"]],
+        "tuple_rest": [{ "prefixItems": [{}] }, { "prefixItems": [{}], "items": false }, ["breaking .items"]],
     });
     assert_changes_of_a_parameter(&table);
 }

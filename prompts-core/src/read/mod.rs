@@ -32,8 +32,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 pub use checks::{Demand, Rule};
-pub use files::Files;
-pub use files::NamedFile;
+pub use files::{Files, NamedFile};
 pub use front_matter::HINT;
 pub use glob::{matches_pattern, matches_with};
 pub use includes::how_to_include;

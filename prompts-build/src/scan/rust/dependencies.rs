@@ -1,7 +1,6 @@
 //! Crates by their packages: our own, those that `scan.paths` names, and path dependencies.
 
 use std::cell::OnceCell;
-
 use std::path::Path;
 
 use prompts_core::model::Test;

@@ -4,8 +4,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use super::frame::Frame;
 use super::{Evaluator, Record, Value};
-use crate::scan::rust::Scope;
-use crate::scan::rust::is_sign;
+use crate::scan::rust::{Scope, is_sign};
 
 impl<'a> Evaluator<'a> {
     /// The value of an option that takes what `json!` does.

@@ -6,8 +6,7 @@ use crate::clients::{ClientRule, Clients, Consequences, Effect, Limit, Shape};
 use crate::diagnostic::{Code, Level, Report};
 use crate::model::Tool;
 use crate::resolve::FoundTool;
-use crate::source::Position;
-use crate::source::{Entry, Span};
+use crate::source::{Entry, Position, Span};
 
 pub const PAGE: &str = r#"A tool's schema is valid, and yet a client refuses or misreads it.
 
