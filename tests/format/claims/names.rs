@@ -81,6 +81,7 @@ fn a_word_that_only_looks_like_a_tool() {
             "Pass on `note_read.body`, as the path.",
             "Groups:\n- note_read: one\n- reading: some\n- all_else: more\n- writing: none",
             "Call mcp__note__note_read or mcp__mail__send.",
+            "Names start with mcp__notes__, as in mcp__notes__TOOL or mcp__notes__tool-name.",
         ],
     );
     assert_quiet(In::Param("query"), &["Use 'get_author' to match credits."]);

@@ -223,7 +223,7 @@ fn under_prefix(
     }
     let likeness = facts.names.likeness(name);
     let suspect = Suspect::new(facts, word, name, &likeness, findings);
-    let is_placeholder = name == "tool" || name == "tool_name";
+    let is_placeholder = matches!(letters(name).as_str(), "tool" | "toolname");
     match facts.is_tool(name) {
         false if is_ours && facts.knows_every_tool() && !facts.is_term(name) && !is_placeholder => {
             Some(Suspect { is_new: is_newly_read || exact.is_none() || !was_read(facts, word), ..suspect })
